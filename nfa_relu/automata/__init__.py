@@ -1,0 +1,1 @@
+"""Automata as sets and graphs. Nothing here imports torch."""

@@ -1,0 +1,1 @@
+"""The automaton as a network: compile, trace, evaluate in batches, read back."""

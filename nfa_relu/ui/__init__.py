@@ -1,0 +1,1 @@
+"""Streamlit widgets, the session, and background jobs."""

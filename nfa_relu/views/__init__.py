@@ -1,0 +1,1 @@
+"""Diagrams, figures and tables, without Streamlit."""
