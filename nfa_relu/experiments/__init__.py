@@ -1,0 +1,1 @@
+"""The tables of the paper and of the thesis, computed afresh."""

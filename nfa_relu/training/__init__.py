@@ -1,0 +1,1 @@
+"""Gradient descent on automata: under a mask, or from labelled words alone."""
