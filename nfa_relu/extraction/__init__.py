@@ -1,0 +1,1 @@
+"""Recurrent networks, and ways to get an automaton back out of one."""
