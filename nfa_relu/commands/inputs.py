@@ -1,0 +1,74 @@
+"""Files named on the command line. An error or a note says which file it is about."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from nfa_relu import formats
+from nfa_relu.automata.examples import EXAMPLES, example
+from nfa_relu.automata.nfa import NFA
+from nfa_relu.errors import InputError, quote
+from nfa_relu.formats.files import FilePath, read_file, write_file
+
+REGEX_PREFIX = "regex:"
+SOURCE_HELP = f"A file, an example's name, or {REGEX_PREFIX}PATTERN."
+
+
+def printable(text: str) -> str:
+    """Text from a file, with nothing in it that a terminal would obey."""
+    return "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in text)
+
+
+@contextmanager
+def about(path: FilePath) -> Iterator[None]:
+    """Put the file's name before any `InputError`."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(printable(f"{path}: {error}")) from None
+
+
+def print_notes(path: FilePath, notes: Iterable[str]) -> None:
+    for note in notes:
+        print(printable(f"note: {path}: {note}"), file=sys.stderr)
+
+
+def open_automaton(source: FilePath) -> NFA:
+    """The automaton in a file, a named example, or `regex:PATTERN`. Notes go to standard error."""
+    name = str(source)
+    if name.startswith(REGEX_PREFIX):
+        return NFA.from_regex(name.removeprefix(REGEX_PREFIX))
+    if name.lower() in EXAMPLES and not Path(name).is_file():
+        return example(name)
+    try:
+        data = read_file(name)
+    except InputError as error:
+        if Path(name).suffix:
+            raise
+        raise InputError(f"{error} It is not an example either: {', '.join(EXAMPLES)}.") from None
+    with about(name):
+        nfa, notes = formats.read(data, name)
+    print_notes(name, notes)
+    return nfa
+
+
+def check_output(path: FilePath, extensions: Iterable[str] = (), inputs: Iterable[FilePath] = ()) -> None:
+    """Refuse, before any long work, an output that could not be written or that would replace an input."""
+    target, allowed = Path(path), list(extensions)
+    if allowed and target.suffix.lower() not in allowed:
+        raise InputError(f"Cannot write {quote(str(path))}: its name must end in {', '.join(allowed)}.")
+    if target.is_dir():
+        raise InputError(f"Cannot write {quote(str(path))}: it is a folder.")
+    if not target.parent.is_dir():
+        raise InputError(f"Cannot write {quote(str(path))}: there is no such folder.")
+    if target.is_file() and any(Path(source).is_file() and target.samefile(source) for source in inputs):
+        raise InputError(f"Cannot write {quote(str(path))}: it is one of the files being read.")
+
+
+def save_automaton(nfa: NFA, path: FilePath) -> None:
+    """As `formats.save`, with the notes on standard error."""
+    with about(path):
+        data, notes = formats.render(nfa, Path(path).suffix)
+    write_file(path, data)
+    print_notes(path, notes)
