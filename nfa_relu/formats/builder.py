@@ -56,6 +56,10 @@ _MACHINES = {
 }
 
 
+def is_other_machine(kind: str) -> bool:
+    return any(kind.lower() in kinds for kinds in _MACHINES.values())
+
+
 def other_machine(kind: str, evidence: str = "") -> InputError:
     """The error for a sound file that holds something other than a finite automaton."""
     names = (name for name, kinds in _MACHINES.items() if kind.lower() in kinds)

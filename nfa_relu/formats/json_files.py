@@ -6,8 +6,8 @@ from typing import Any
 
 from nfa_relu.automata.nfa import Draft
 from nfa_relu.errors import InputError, quote
-from nfa_relu.formats import native
-from nfa_relu.formats.builder import Loaded, Written
+from nfa_relu.formats import five_tuple, native, web_tools
+from nfa_relu.formats.builder import Builder, Loaded, Written, is_other_machine, other_machine
 
 
 def parse(text: str) -> Any:
@@ -35,7 +35,39 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def read(text: str) -> Loaded:
     document = parse(text)
-    return Loaded(native.from_document(document).finished())
+    if isinstance(document, list) and len(document) == 1:
+        [document] = document
+    if not isinstance(document, dict):
+        raise InputError(f"The JSON must be one object that describes an automaton, not {quote(document)}.")
+    if str(document.get("format")).startswith(native.FORMAT):
+        return Loaded(native.from_document(document).finished())
+    builder = Builder()
+    kind = document.get("type")
+    if "projectType" in document or "automatariumVersion" in str(document.get("meta")):
+        web_tools.fill_automatarium(builder, document)
+    elif isinstance(kind, str) and kind.lower() in document:
+        web_tools.fill_simulator(builder, document)
+    elif "nodes" in document and "links" in document:
+        web_tools.fill_designer(builder, document)
+    elif isinstance(kind, str) and is_other_machine(kind):
+        raise other_machine(kind)
+    else:
+        five_tuple.fill(builder, _unwrapped(document))
+    return builder.finish()
+
+
+def _unwrapped(document: dict[str, Any]) -> dict[str, Any]:
+    """The object that holds the transitions: the document itself, or the one in `{"nfa": {...}}`."""
+    inner = [value for value in document.values() if isinstance(value, dict) and _has_transitions(value)]
+    if _has_transitions(document) or not inner:
+        return document
+    if len(inner) > 1:
+        raise InputError(f"The JSON holds {len(inner)} automata; save each in a file of its own.")
+    return inner[0]
+
+
+def _has_transitions(document: dict[str, Any]) -> bool:
+    return "transitions" in map(five_tuple.part_named, document)
 
 
 def write(draft: Draft) -> Written:

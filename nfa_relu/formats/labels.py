@@ -5,7 +5,7 @@ Both share commas, character classes and the spellings of ε.
 """
 
 import re
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Sequence
 from functools import lru_cache
 
 from nfa_relu.automata.nfa import EPSILON
@@ -28,7 +28,7 @@ _TEXTBOOK_SYMBOLS = frozenset("abcdxyz0123456789")
 
 def looks_like_epsilon(text: str) -> bool:
     """A spelling of ε in another letter case, or a less usual one."""
-    return text.lower() in _PROBABLY_EPSILON
+    return text.strip("$").lower() in _PROBABLY_EPSILON
 
 
 def quoted(name: str) -> str:
@@ -70,7 +70,7 @@ def _choices(label: str) -> list[str]:
     return items if "," in label and items else [label]
 
 
-def add_spelt_edges(builder: Builder, edges: list[Edge]) -> None:
+def add_spelt_edges(builder: Builder, edges: Sequence[Edge]) -> None:
     """JFLAP's labels, in which each character is a symbol."""
     familiar = _TEXTBOOK_SYMBOLS.union(label for _, label, _ in edges if len(label) == 1)
     for source, label, target in edges:
@@ -92,7 +92,7 @@ def add_spelt_edges(builder: Builder, edges: list[Edge]) -> None:
                 builder.add_path(source, item or [EPSILON], target)
 
 
-def add_drawn_edges(builder: Builder, edges: list[Edge]) -> None:
+def add_drawn_edges(builder: Builder, edges: Sequence[Edge]) -> None:
     """A diagram's labels, in which commas or line breaks part symbols of any length."""
     labels = {label.strip() for _, label, _ in edges}
     _refuse_other_machines(labels - {""})
