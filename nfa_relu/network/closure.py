@@ -61,7 +61,7 @@ def _cycle_leaders(moves: list[tuple[int, int]]) -> dict[int, int]:
     import networkx as nx  # slow to import, and only ε-moves need it
 
     graph = nx.DiGraph(moves)
-    leader = {}
+    leader: dict[int, int] = {}
     for component in nx.strongly_connected_components(graph):
         first = min(component)
         if len(component) > 1 or graph.has_edge(first, first):

@@ -22,7 +22,7 @@ class Sparse(NamedTuple):
         """M·s for s of shape (..., neurons)."""
         return torch.zeros_like(s).index_add_(-1, self.target, s.index_select(-1, self.source) * self.weight)
 
-    def count(self, paths: Tensor) -> Tensor:
+    def extend(self, paths: Tensor) -> Tensor:
         """M·paths where either may be infinite. No path times infinitely many is no path, not NaN."""
         arriving = (paths[self.source] * self.weight).nan_to_num(nan=0, posinf=torch.inf)
         return torch.zeros_like(paths).index_add_(0, self.target, arriving)

@@ -53,8 +53,8 @@ class Trace:
         kind = torch.float32 if self.activations.device.type == "mps" else torch.float64
         counts = self.pre_activations.to(kind, copy=True)
         for t in range(len(counts)):
-            paths = self._layers[t - 1].count(counts[t - 1]) if t else counts[0]
+            paths = self._layers[t - 1].extend(counts[t - 1]) if t else counts[0]
             for layer in self._closure:
-                paths = paths + layer.count(paths)
+                paths = paths + layer.extend(paths)
             counts[t] = paths
         return counts

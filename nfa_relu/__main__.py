@@ -1,0 +1,3 @@
+from nfa_relu.cli import main
+
+main()

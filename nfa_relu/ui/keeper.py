@@ -1,0 +1,63 @@
+"""The workspace in the tab's own storage, so that a refresh or a restarted server loses nothing."""
+
+import json
+
+import streamlit as st
+
+from nfa_relu.errors import InputError
+from nfa_relu.ui import session
+from nfa_relu.ui.components import mount
+from nfa_relu.ui.session import Automaton, Workspace
+from nfa_relu.views.links import LINK_KEYS, read_link, unpack
+
+_KEY = "keeper"
+_MAX_STORED = 4_500_000  # browsers allow about five million characters
+_MAX_UNPACKED = 200_000_000
+_TEXT_FIELDS = ("title", "word", "owner", "revision")
+
+
+def restore() -> bool:
+    """Start a new session from the tab's storage. False while the tab has not answered yet."""
+    if "workspace" in st.session_state:
+        session.note_presence()
+        return True
+    answer = mount(_KEY, "keeper-ask", {"ask": True}, on_stored_change=lambda: None).stored
+    if answer is None:
+        return False
+    try:
+        stored = json.loads(answer)
+        session.use(
+            Workspace(
+                Automaton(unpack(stored["automaton"], _MAX_UNPACKED)),
+                notes=tuple(map(str, stored["notes"])),
+                canvas_edits=int(stored["canvas_edits"]),
+                **{name: str(stored[name]) for name in _TEXT_FIELDS},  # type: ignore[arg-type]
+            )
+        )
+    except (ValueError, KeyError, TypeError, AttributeError):
+        session.current()  # a new tab has nothing stored, and starts with the example
+    return True
+
+
+def keep() -> None:
+    workspace = session.current()
+    stored = {name: getattr(workspace, name) for name in (*_TEXT_FIELDS, "notes", "canvas_edits")}
+    text = json.dumps(stored | {"automaton": workspace.automaton.packed})
+    mount(_KEY, "keeper-store", {"store": text if len(text) <= _MAX_STORED else ""})
+
+
+def follow_link() -> str:
+    """Open what the address names, once, and take it out so that a refresh keeps later edits.
+
+    Returns what was wrong with the link, if anything.
+    """
+    query = {key: st.query_params.pop(key) for key in LINK_KEYS if key in st.query_params}
+    try:
+        if query:
+            link = read_link(query)
+            if link.draft is not None:
+                session.adopt(link.draft, link.title, link.word)
+            session.set_word(session.current().word if link.word is None else link.word, link.step)
+    except InputError as error:
+        return str(error)
+    return ""

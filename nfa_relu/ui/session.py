@@ -1,0 +1,140 @@
+"""What one browser tab is working on. It follows the user across pages; `keeper` carries it over a refresh."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from nfa_relu.automata.examples import DEFAULT_EXAMPLE, EXAMPLES, example
+from nfa_relu.automata.nfa import NFA, Draft, UnfinishedError, Word
+from nfa_relu.automata.text import write_word
+from nfa_relu.automata.witnesses import suggested_words
+from nfa_relu.views.links import pack
+
+STEP_PAGE, AUTOMATON_PAGE = "pages/step.py", "pages/automaton.py"
+
+_sessions: dict[str, str] = {}  # each owner's latest Streamlit session
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+@dataclass(frozen=True)
+class Automaton:
+    """A draft, with what is slow to derive from it."""
+
+    draft: Draft
+
+    @cached_property
+    def nfa(self) -> NFA | None:
+        try:
+            return self.draft.finished()
+        except UnfinishedError:
+            return None
+
+    @cached_property
+    def packed(self) -> str:
+        return pack(self.draft)
+
+
+@dataclass
+class Workspace:
+    automaton: Automaton
+    title: str
+    word: str
+    step: int = 0
+    notes: tuple[str, ...] = ()  # how an odd file was read
+    owner: str = field(default_factory=new_token)  # secret; names this tab's jobs
+    opening: str = field(default_factory=new_token)  # changes when the server, not the user, sets the word
+    revision: str = field(default_factory=new_token)  # changes with any edit not made on the canvas
+    canvas_edits: int = 0  # how many edits the canvas has sent in this revision
+
+    @property
+    def draft(self) -> Draft:
+        return self.automaton.draft
+
+    @property
+    def description(self) -> str:
+        """The example's own line, while this is an example, and otherwise the size."""
+        for name, entry in EXAMPLES.items():
+            if entry.title == self.title and example(name) == self.automaton.nfa:
+                return entry.description
+        sizes = ((len(self.draft.states), "state"), (len(self.draft.transitions), "move"))
+        return ", ".join(f"{count:,} {what}{'s' * (count != 1)}" for count, what in sizes)
+
+
+def current() -> Workspace:
+    if "workspace" not in st.session_state:
+        entry = EXAMPLES[DEFAULT_EXAMPLE]
+        use(Workspace(Automaton(example(DEFAULT_EXAMPLE)), entry.title, entry.word))
+    workspace: Workspace = st.session_state.workspace
+    return workspace
+
+
+def use(workspace: Workspace) -> None:
+    st.session_state.workspace = workspace
+    for owner in [owner for owner in list(_sessions) if not is_present(owner)]:
+        _sessions.pop(owner, None)
+    note_presence()
+
+
+def note_presence() -> None:
+    if context := get_script_run_ctx():
+        _sessions[current().owner] = context.session_id
+
+
+def is_present(owner: str) -> bool:
+    """Whether the owner's tab is connected. Safe to call from any thread."""
+    return not runtime.exists() or runtime.get_instance().is_active_session(_sessions.get(owner, ""))
+
+
+def require_nfa() -> NFA:
+    """The current automaton. While that is only a draft, the page ends here with a hint."""
+    workspace = current()
+    if workspace.automaton.nfa is None:
+        lacking = "a start state" if workspace.draft.states else "states"
+        st.info(f"The automaton is still a draft: it needs {lacking}.", icon=":material/edit:")
+        st.page_link(AUTOMATON_PAGE, label="Finish it in the editor", icon=":material/arrow_forward:")
+        st.stop()
+    return workspace.automaton.nfa
+
+
+def adopt(draft: Draft, title: str, word: Word | None = None, notes: Iterable[str] = ()) -> None:
+    """Make `draft` the current automaton. A `str` word is text as typed; with none, one is suggested."""
+    workspace = current()
+    workspace.title, workspace.notes = title, tuple(notes)
+    change(draft)
+    nfa = workspace.automaton.nfa
+    if word is None and nfa:
+        accepted, rejected = suggested_words(nfa)
+        word = accepted[-1] if accepted else rejected[-1] if rejected else ()
+    set_word(word or "")
+
+
+def adopt_example(name: str) -> None:
+    adopt(example(name), EXAMPLES[name].title, EXAMPLES[name].word)
+
+
+def change(draft: Draft, canvas_edits: int | None = None) -> None:
+    """Edit the current automaton, keeping its word."""
+    workspace = current()
+    workspace.automaton, workspace.canvas_edits = Automaton(draft), canvas_edits or 0
+    if canvas_edits is None:
+        workspace.revision = new_token()
+
+
+def set_word(word: Word, step: int = 0) -> None:
+    workspace = current()
+    workspace.word = word if isinstance(word, str) else write_word(word, workspace.draft.alphabet)
+    workspace.step, workspace.opening = step, new_token()
+
+
+def open_in_stepper(draft: Draft, title: str, word: Word | None = None) -> None:
+    """Adopt `draft` and go to the Step page. Call it from the page's body, not from a callback."""
+    adopt(draft, title, word)
+    st.switch_page(STEP_PAGE)

@@ -1,0 +1,57 @@
+"""What surrounds every page: the navigation bar, the tab's workspace, links, and the last line of defence."""
+
+import logging
+import threading
+from functools import cache
+from importlib import import_module
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from nfa_relu.ui import jobs, keeper
+from nfa_relu.ui.messages import reporting, show_error
+from nfa_relu.views.assets import asset
+
+_WORKERS_START_AFTER = 2  # seconds; until then the first page has the processor
+
+
+def load_torch_early() -> None:
+    """The import takes over a second, which the browser needs for its own start anyway."""
+    threading.Thread(target=import_module, args=["torch"], daemon=True).start()
+
+
+@cache
+def _start_workers_soon() -> None:
+    timer = threading.Timer(_WORKERS_START_AFTER, jobs.queue)
+    timer.daemon = True
+    timer.start()
+
+
+def run(pages: list[StreamlitPage]) -> None:
+    st.set_page_config(layout="wide", page_icon=asset("icon.svg"))
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · NFA ReLU Explorer")
+    st.html(f"<style>{asset('page.css')}</style>")
+    unseen = st.container(key="unseen")
+    with unseen:
+        if not keeper.restore():
+            return
+    problem = keeper.follow_link()
+    with unseen:
+        keeper.keep()
+    with st.container(key="notices"):
+        if problem:
+            show_error(problem)
+    with reporting():
+        page.run()
+    _start_workers_soon()
+
+
+def report_failure(error: Exception) -> bool:
+    """In place of a traceback."""
+    logging.getLogger(__name__).error("A page failed", exc_info=error)
+    show_error(
+        f"Something went wrong on this page ({type(error).__name__}). Your automaton is safe, "
+        "and the server's log has the details."
+    )
+    return True

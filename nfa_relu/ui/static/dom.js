@@ -1,0 +1,60 @@
+// Small helpers for building elements. Text only ever goes in as text nodes.
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...children.flat(2).filter((child) => child !== false && child != null));
+  return element;
+}
+
+export function html(tag, attributes, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag, attributes, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+export function show(parent, ...children) {
+  parent.replaceChildren();
+  return fill(parent, null, children);
+}
+
+export function button(label, title, onclick, attributes) {
+  return html("button", { type: "button", title, onclick, ...attributes }, label);
+}
+
+export function iconButton(path, label, onclick) {
+  const icon = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: path }));
+  return button(icon, label, onclick, { class: "icon", "aria-label": label });
+}
+
+export const range = (from, to) => Array.from({ length: Math.max(0, to - from) }, (_, i) => from + i);
+export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+export const shorten = (text, most) => (text.length > most ? text.slice(0, most - 1) + "…" : text);
+
+// Streamlit calls a component again for each new piece of data, so the view is built only once.
+export function mountOnce(parent, build) {
+  parent.mounted ??= build();
+  if (!parent.mounted.root.isConnected) parent.append(parent.mounted.root);
+  return parent.mounted;
+}
+
+// Storage may be full or forbidden; the page then simply does not remember.
+export const tabStorage = {
+  read(key) {
+    try {
+      return sessionStorage.getItem(`nfa-relu.${key}`) ?? "";
+    } catch {
+      return "";
+    }
+  },
+  write(key, text) {
+    try {
+      sessionStorage.removeItem(`nfa-relu.${key}`);
+      sessionStorage.setItem(`nfa-relu.${key}`, text);
+    } catch {}
+  },
+};
