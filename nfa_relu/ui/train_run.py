@@ -1,0 +1,122 @@
+"""Training runs side by side, live or at any earlier epoch."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from nfa_relu.automata.nfa import NFA
+from nfa_relu.training.history import Epoch, edge_weights, history_csv, layers, read_off, verdict_text
+from nfa_relu.training.settings import Settings
+from nfa_relu.ui.diagram import show_diagram
+from nfa_relu.ui.jobs import Job
+from nfa_relu.ui.messages import plain
+from nfa_relu.ui.plots import live_plot
+from nfa_relu.ui.session import open_in_stepper
+from nfa_relu.ui.train_form import MODES
+from nfa_relu.views.figures import COLOURS
+from nfa_relu.views.training import backdrop, curve, symbols_per_heatmap, weight_heatmap
+
+_CURVES = {
+    "loss": "Loss",
+    "soft_accuracy": "Held-out accuracy",
+    "sparsity": "Sparsity",
+    "violations": "Mask violations",
+}
+_VERDICT_STYLE = {
+    "equal": ":green[:material/check_circle: **{}**]",
+    "different": ":red[:material/cancel: **{}**]",
+    "undecided": ":orange[:material/help: **{}**]",
+}
+
+
+def show_introduction(nfa: NFA, title: str) -> None:
+    st.subheader(f"Can gradient descent find “{plain(title)}” again?", anchor=False)
+    st.markdown(
+        "Each edge is a weight, and a **mask** says which weights may be positive. Among **decoys**, "
+        "training has to tell the true edges from false ones. With **no mask**, any edge can grow. After "
+        "each epoch the automaton is read off the weights, and compared exactly with this one."
+    )
+    show_diagram("train-target-diagram", nfa)
+    st.page_link(
+        "pages/learn.py", label="Or learn an automaton from your own words", icon=":material/school:"
+    )
+
+
+def show_runs(job: Job) -> None:
+    nfa, runs, _ = job.args
+    records = job.records[:]
+    histories = dict(
+        zip((MODES[run.mask, run.start] for run in runs), zip(*records, strict=True), strict=True)
+    )
+    still = not job.active or job.paused_at is not None
+    shown = _choose_epoch(job, len(records) - 1, runs[0].epochs, still)
+    for column, (field, title) in zip(st.columns(len(_CURVES)), _CURVES.items(), strict=True):
+        with column:
+            live_plot(f"train-plot-{field}", curve(histories, field, title, runs[0].epochs, shown), 135)
+    for side, (column, history) in enumerate(zip(st.columns(len(runs)), histories.values(), strict=True)):
+        with column, st.container(border=True, gap="xsmall", key=f"train-run-{side}"):
+            _show_run(side, nfa, runs[side], history, shown, still)
+
+
+def _choose_epoch(job: Job, latest: int, epochs: int, still: bool) -> int:
+    """While the run goes on the slider follows it; once it stands still, the slider is the user's."""
+    if not still or st.session_state.get("train-seen") != (id(job), latest):
+        st.session_state["train-epoch"] = latest
+    st.session_state["train-seen"] = (id(job), latest)
+    st.session_state["train-epoch"] = min(st.session_state.get("train-epoch", latest), latest)
+    with st.container(horizontal=True, vertical_alignment="center", key="train-scrub"):
+        st.markdown("Epoch", width="content")
+        return st.slider(
+            "Epoch", 0, epochs, key="train-epoch", disabled=not still, label_visibility="collapsed"
+        )
+
+
+def _show_run(side: int, nfa: NFA, run: Settings, history: Sequence[Epoch], shown: int, still: bool) -> None:
+    epoch, name = history[shown], MODES[run.mask, run.start]
+    line = f'<b style="color:{COLOURS[side]}">{("━━", "╍╍")[side]}</b>'
+    st.html(f"{line} <b>{name}</b> · {epoch.stray_edges} stray edges, {epoch.lost_edges} lost")
+    st.markdown(_VERDICT_STYLE[epoch.comparison.verdict].format(plain(verdict_text(nfa, epoch.comparison))))
+    st.markdown(
+        f"Held out: soft network **{epoch.soft_accuracy:.1%}** · read-off automaton "
+        f"**{epoch.automaton_accuracy:.1%}** · constant answer {epoch.constant_accuracy:.1%}"
+    )
+    everything = backdrop(nfa, history[0], run.mask != "none")
+    show_diagram(f"train-diagram-{side}", everything or nfa, edge_weights(nfa, epoch.weights), height=200)
+    if everything is None:
+        st.caption("The diagram has the true edges only; the stray ones are in the heatmap.")
+    _show_heatmap(side, nfa, epoch)
+    with st.container(horizontal=True):
+        if still:
+            _show_actions(side, nfa, name, history, epoch)
+
+
+def _show_heatmap(side: int, nfa: NFA, epoch: Epoch) -> None:
+    symbols = layers(nfa)
+    pages, first = range(0, len(symbols), symbols_per_heatmap(nfa)), 0
+    if len(pages) > 1:
+        first = st.selectbox(
+            "Weights from symbol", pages, format_func=lambda n: symbols[n] or "ε", key=f"train-layer-{side}"
+        )
+    height = min(300, 70 + 20 * len(nfa.states))
+    live_plot(f"train-weights-{side}", weight_heatmap(nfa, epoch.weights, first), height)
+    st.caption("Weights: green on true edges, red on stray ones. Every positive weight is an edge.")
+
+
+def _show_actions(side: int, nfa: NFA, name: str, history: Sequence[Epoch], epoch: Epoch) -> None:
+    word = epoch.comparison.counterexample
+    label = "Open in the stepper" if word is None else "Replay the counterexample"
+    if st.button(label, key=f"train-open-{side}", icon=":material/step:"):
+        open_in_stepper(read_off(nfa, epoch.weights), f"{name}, epoch {epoch.epoch}", word)
+
+    def weights() -> bytes:
+        from nfa_relu.training.masked import weights_file
+
+        return weights_file(nfa, epoch)
+
+    files: dict[str, tuple[Callable[[], str | bytes], str]] = {
+        "Weights": (weights, "weights.safetensors"),
+        "History": (lambda: history_csv(history), "history.csv"),
+    }
+    for title, (make, file_name) in files.items():
+        key = f"train-{title}-{side}"
+        st.download_button(title, make, file_name, key=key, on_click="ignore", icon=":material/download:")
