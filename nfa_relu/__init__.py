@@ -12,6 +12,7 @@ from nfa_relu.errors import InputError, InputWarning
 if TYPE_CHECKING:
     from nfa_relu.formats import load, save
     from nfa_relu.network.relu import ReluNetwork
+    from nfa_relu.training.learning import learn
 
 __all__ = [
     "NFA",
@@ -20,6 +21,7 @@ __all__ = [
     "ReluNetwork",
     "compare",
     "example",
+    "learn",
     "load",
     "random_nfa",
     "save",
@@ -28,6 +30,7 @@ __all__ = [
 # Imported on first use, so that work on automata alone never waits for torch.
 _LAZY = {
     "ReluNetwork": "nfa_relu.network.relu",
+    "learn": "nfa_relu.training.learning",
     "load": "nfa_relu.formats",
     "save": "nfa_relu.formats",
 }

@@ -148,6 +148,36 @@ class NFA(Draft):
 
         return compile_regex(pattern, alphabet)
 
+    @staticmethod
+    def from_automata_lib(automaton: Any) -> NFA:
+        """From an NFA or a DFA of automata-lib."""
+        from nfa_relu.automata import interop
+
+        return interop.from_automata_lib(automaton)
+
+    @staticmethod
+    def from_networkx(graph: Any) -> NFA:
+        """From a graph with the attributes that `to_networkx` writes."""
+        from nfa_relu.automata import interop
+
+        return interop.from_networkx(graph)
+
+    def to_automata_lib(self) -> Any:
+        from nfa_relu.automata import interop
+
+        return interop.to_automata_lib(self)
+
+    def to_networkx(self) -> Any:
+        from nfa_relu.automata import interop
+
+        return interop.to_networkx(self)
+
+    def to_regex(self) -> str:
+        """A pattern that `from_regex` reads as the same language."""
+        from nfa_relu.automata.to_regex import to_regex
+
+        return to_regex(self)
+
     @cached_property
     def moves(self) -> Moves:
         """The set semantics, on state and symbol numbers."""

@@ -31,19 +31,25 @@ class Moves:
         self.accepting = frozenset(accepting)
         self.start = self.close(frozenset(initial))
 
+    def epsilon_rounds(self, active: Subset) -> Iterator[Subset]:
+        """The states that one ε-move adds to `active`, then those that a second adds, and so on."""
+        closed, frontier = set(active), active & self._epsilon_sources
+        while frontier := _NONE.union(*map(self.epsilon.get, frontier, _NO_TARGETS)) - closed:
+            closed |= frontier
+            yield frontier
+
     def close(self, active: Subset) -> Subset:
         """`active` and every state that ε-moves reach from it."""
-        frontier = active & self._epsilon_sources
-        if not frontier:
-            return active
-        closed = set(active)
-        while frontier:
-            frontier = _NONE.union(*map(self.epsilon.get, frontier, _NO_TARGETS)) - closed
-            closed |= frontier
-        return frozenset(closed)
+        return (
+            active if self._epsilon_sources.isdisjoint(active) else active.union(*self.epsilon_rounds(active))
+        )
+
+    def move(self, active: Subset, symbol: int) -> Subset:
+        """Where the symbol leads, before any ε-move."""
+        return _NONE.union(*map(self.targets[symbol].get, active, _NO_TARGETS))
 
     def step(self, active: Subset, symbol: int) -> Subset:
-        moved = _NONE.union(*map(self.targets[symbol].get, active, _NO_TARGETS))
+        moved = self.move(active, symbol)
         return self.close(moved) if self.epsilon else moved
 
     def is_accepting(self, active: Subset) -> bool:

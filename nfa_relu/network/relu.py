@@ -88,6 +88,11 @@ class ReluNetwork(nn.Module):
         epsilon = self._matrix(len(self.nfa.alphabet))
         return Trace(tuple(word), sums, activations, self.accept, layers, epsilon, closure)
 
+    def step(self, s: Tensor, symbols: Sequence[str]) -> list[Tensor]:
+        """One layer: for each symbol, the activations that follow `s`, of shape (..., states)."""
+        closure = self._closure()
+        return [_close(sat(self._matrix(number) @ s), closure) for number in self._numbers(symbols)]
+
     def matrix(self, symbol: str) -> Tensor:
         """`W[symbol]`, or `E` for "", as a dense (states, states) tensor indexed [target, source]."""
         if symbol != EPSILON and symbol not in self.nfa.symbol_index:

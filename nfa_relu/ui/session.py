@@ -1,4 +1,4 @@
-"""What one browser tab is working on. It follows the user across pages; `keeper` carries it over a refresh."""
+"""What one browser tab is working on, across pages. `keeper` carries it over a refresh."""
 
 import secrets
 from collections.abc import Iterable

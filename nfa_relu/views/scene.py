@@ -172,7 +172,7 @@ class _Router:
         return tuple(complex(self.centres[i] + direction * cmath.rect(*spoke)) for spoke in spokes)
 
     def label(self, curve: tuple[complex, ...], length: int, is_loop: bool, is_dense: bool) -> complex:
-        """Beside the curve, on its outer side if there is room. Among many arrows, on it: beside is unclear."""
+        """Beside the curve, outside if there is room. Among many arrows that is unclear, so on it."""
         spots = _LABEL_SPOTS[:1] if is_loop else _LABEL_SPOTS
         on_curve = _along(curve, spots)
         side = 1j * _unit(_along(curve, spots + 0.01) - on_curve)

@@ -27,3 +27,9 @@ def _drawing(draft: Draft, _positions: tuple[tuple[str, Point], ...]) -> Drawing
         return Drawing(
             build_scene(draft, ring_positions(draft)).to_json(), f"{error} The states are in a ring."
         )
+
+
+def with_positions(draft: Draft) -> Draft:
+    """`draft` with every state where the page shows it."""
+    scene = drawing(draft).scene
+    return draft.replace(positions={n["name"]: n["centre"] for n in scene["nodes"]}) if scene else draft

@@ -1,0 +1,301 @@
+// The stepper's state (which step, what is open, what is pointed at) and the views that follow it.
+import { Controls, TOOLS } from "./controls.js";
+import { Diagram } from "./diagram.js";
+import { clamp, html, mountOnce, show } from "./dom.js";
+import { Heatmap } from "./heatmap.js";
+import { Layers } from "./layers.js";
+import { Share, Subsets, Tables, Why } from "./panels.js";
+import { LAST_ROUND, Run } from "./run.js";
+import { Weights } from "./weights.js";
+
+const KEY_MOVES = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+const ASKS_THE_SERVER = ["counts", "subsets", "share"];
+
+export class Stepper {
+  // `send` asks Python for another run. It is null in an exported file.
+  constructor(send) {
+    Object.assign(this, { send, step: 0, round: LAST_ROUND, flipped: [], open: new Set(), asked: 0 });
+    this.controls = new Controls(this);
+    this.diagram = new Diagram("State diagram");
+    this.diagramCard = html("div", { class: "card" }, html("div", { class: "caption" }, "Automaton: the active states"), this.diagram.root);
+    this.neighbourhood = new Layers(this, 3);
+    this.heatmap = new Heatmap(this);
+    this.panels = {
+      weights: new Weights(this),
+      layers: new Layers(this, 8),
+      subsets: new Subsets(this),
+      why: new Why(this),
+      table: new Tables(this),
+      share: new Share(this),
+    };
+    this.stage = html("div", { class: "stage" }, this.diagramCard, this.neighbourhood.root, this.heatmap.root);
+    this.drawer = html("div", { class: "drawer" });
+    const { top, transport, bottom, notice, tools } = this.controls;
+    this.root = html("div", { class: "themed stepper", tabindex: -1 }, top, transport, this.stage, bottom, notice, tools, this.drawer);
+    this.root.addEventListener("keydown", (event) => this.onKey(event));
+    this.root.addEventListener("pointerover", (event) => event.target === this.heatmap.canvas || this.point(this.thingAt(event.target)));
+    this.root.addEventListener("pointerleave", () => this.point(null));
+    this.root.addEventListener("click", (event) => {
+      const thing = this.thingAt(event.target);
+      if (thing?.state != null) this.inspect(thing.state, thing.step ?? this.step);
+      else if (thing && event.target.closest("svg")) this.inspect(thing.target, thing.step ?? this.step);
+    });
+  }
+
+  update(data) {
+    const isFirst = !this.data;
+    const isNewOpening = data.opening.id !== this.data?.opening.id;
+    this.data = data;
+    if (isFirst) this.setUp();
+    if (isNewOpening) {
+      this.pause();
+      Object.assign(this, { flipped: [], selected: null, text: data.opening.word, asked: data.answers ?? 0, wanted: data.opening.step });
+      this.controls.word.value = this.text;
+      if (ASKS_THE_SERVER.some((name) => this.open.has(name))) this.ask();
+    }
+    this.root.classList.toggle("broken", !data.run);
+    if (data.run) {
+      const before = this.run;
+      this.run = new Run(data.run);
+      if (before?.states.join() !== this.run.states.join()) this.selected = this.pointed = null;
+      if (this.run.scene) this.diagram.showScene(this.run.scene);
+      const parts = data.parts ?? ["diagram", "heatmap"];
+      this.diagramCard.hidden = !parts.includes("diagram") || !this.run.scene;
+      this.neighbourhood.root.hidden = !parts.includes("diagram") || Boolean(this.run.scene);
+      this.heatmap.root.hidden = !parts.includes("heatmap");
+      this.root.style.setProperty("--rows", Math.min(this.run.size, 40));
+      const step = clamp(this.wanted ?? this.step, 0, this.run.length);
+      if (this.wanted != null || step !== this.step) this.round = this.open.has("rounds") ? 0 : LAST_ROUND;
+      this.step = step;
+      if (!this.isWaiting) this.wanted = null;
+    }
+    this.controls.update();
+    this.heatmap.colours = null;
+    this.paint();
+    // A new theme's colours arrive after this call.
+    requestAnimationFrame(() => this.run && ((this.heatmap.colours = null), this.heatmap.paint()));
+  }
+
+  setUp() {
+    const { full, tools, height } = this.data;
+    this.offered = full ? Object.keys(TOOLS).filter((name) => this.send || name !== "share") : (tools ?? []);
+    this.root.classList.toggle("full", Boolean(full));
+    if (!full) {
+      this.stage.style.height = `${height}px`;
+      return;
+    }
+    const onPageKey = (event) => {
+      if (!this.root.isConnected) document.removeEventListener("keydown", onPageKey);
+      else if (!event.target.closest?.("input, textarea, canvas, [role=listbox], [role=dialog], [role=menu]")) this.onKey(event);
+    };
+    document.addEventListener("keydown", onPageKey);
+  }
+
+  get isWaiting() {
+    return (this.data.answers ?? 0) < this.asked;
+  }
+
+  get numbers() {
+    return this.run.values ?? (this.open.has("counts") ? this.run.counts : null);
+  }
+
+  get showsPath() {
+    return this.open.has("why");
+  }
+
+  isHidden(step) {
+    return this.open.has("hide") && step > this.step;
+  }
+
+  // Each request holds the whole wish, so it does not matter if the server skips one.
+  ask() {
+    this.send?.({
+      number: ++this.asked,
+      opening: this.data.opening.id,
+      word: this.text,
+      flipped: this.flipped,
+      counts: this.open.has("counts"),
+      subsets: this.open.has("subsets"),
+      share: this.open.has("share") && { page: location.href, step: this.wanted ?? this.step },
+    });
+  }
+
+  setWord(text) {
+    this.pause();
+    Object.assign(this, { text, wanted: 0 });
+    this.ask();
+  }
+
+  replay(text) {
+    this.controls.word.value = text;
+    this.setWord(text);
+  }
+
+  flipKey(source, symbol, target) {
+    return JSON.stringify([this.run.states[source], symbol, this.run.states[target]]);
+  }
+
+  isFlipped(...weight) {
+    return this.flipped.some((flip) => JSON.stringify(flip) === this.flipKey(...weight));
+  }
+
+  flip(...weight) {
+    const key = this.flipKey(...weight);
+    const others = this.flipped.filter((flip) => JSON.stringify(flip) !== key);
+    this.flipped = others.length < this.flipped.length ? others : [...others, JSON.parse(key)];
+    this.ask();
+  }
+
+  restoreWeights() {
+    this.flipped = [];
+    this.ask();
+  }
+
+  toggle(name) {
+    if (!this.open.delete(name)) this.open.add(name);
+    if (name === "rounds") this.round = this.open.has(name) ? 0 : LAST_ROUND;
+    if (name === "weights" && !this.open.has(name)) this.selected = null;
+    if (ASKS_THE_SERVER.includes(name)) this.ask();
+    // The newest panel goes first, where it is on the screen.
+    const panels = [...this.open].reverse().map((open) => this.panels[open]?.root);
+    show(this.drawer, panels);
+    this.root.classList.toggle("with-drawer", panels.some(Boolean));
+    this.paint();
+  }
+
+  inspect(state, step) {
+    this.selected = state;
+    if (this.offered.includes("weights") && !this.open.has("weights")) this.toggle("weights");
+    this.goTo(step, step === this.step ? this.round : undefined);
+  }
+
+  goTo(step, round) {
+    if (!this.run) return;
+    this.step = clamp(step, 0, this.run.length);
+    this.round = this.open.has("rounds") ? (round ?? (this.step ? this.run.roundsAt(this.step) : 0)) : LAST_ROUND;
+    if (this.wanted != null) this.wanted = step;
+    if (this.open.has("share")) this.ask();
+    this.paint();
+  }
+
+  // Returns whether there was anywhere to go.
+  move(direction) {
+    const { run, step, round } = this;
+    if (this.wanted != null) {
+      this.wanted = Math.max(0, this.wanted + direction);
+      return true;
+    }
+    if (!run) return false;
+    if (round + direction >= 0 && round + direction <= run.roundsAt(step)) this.goTo(step, round + direction);
+    else if (step + direction < 0 || step + direction > run.length) return false;
+    else this.goTo(step + direction, direction > 0 ? 0 : run.roundsAt(step - 1));
+    return true;
+  }
+
+  togglePlay() {
+    if (this.timer) this.pause();
+    else if (this.run) {
+      if (this.step === this.run.length) this.goTo(0);
+      const tick = () => (this.root.isConnected && this.move(1)) || this.togglePlay();
+      this.timer = setInterval(tick, clamp(20000 / this.run.length, 30, 750));
+    }
+    this.paint();
+  }
+
+  pause() {
+    clearInterval(this.timer);
+    this.timer = null;
+  }
+
+  onKey(event) {
+    const { key, target } = event;
+    if (this.root.contains(target)) event.stopPropagation(); // or Streamlit takes letters as its shortcuts
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const isTyping = target.type === "text";
+    if (isTyping && (key === "Enter" || key === "Escape")) this.root.focus({ preventScroll: true });
+    else if (isTyping && !key.startsWith("Page")) return;
+    else if (key in KEY_MOVES) this.move(KEY_MOVES[key]);
+    else if (key === "Home" || key === "End") this.goTo(key === "Home" ? 0 : Infinity);
+    else if (key === " " && !target.closest("button, a, summary")) this.togglePlay();
+    else return;
+    event.preventDefault();
+  }
+
+  // The state or the edge that an element stands for. The subset DFA's own states are not neurons.
+  thingAt(element) {
+    const found = element.closest("[data-state], [data-source], [data-arrow]");
+    if (!found || this.panels.subsets.root.contains(found)) return null;
+    if (found.dataset.arrow) {
+      const { source, target } = this.run.scene.arrows[found.dataset.arrow];
+      return { source, target };
+    }
+    const numbered = ["state", "source", "target", "step"].filter((name) => name in found.dataset);
+    return Object.fromEntries(numbered.map((name) => [name, +found.dataset[name]]));
+  }
+
+  point(thing) {
+    if (!this.run || JSON.stringify(thing ?? null) === JSON.stringify(this.pointed ?? null)) return;
+    this.pointed = thing;
+    this.paintMarks();
+    this.heatmap.paint();
+  }
+
+  markedStates() {
+    const { state, source, target } = this.pointed ?? { state: this.selected };
+    return [state, source, target].filter((marked) => marked != null);
+  }
+
+  paint() {
+    if (!this.run) return;
+    this.controls.paint();
+    if (!this.diagramCard.hidden) this.paintDiagram();
+    if (!this.neighbourhood.root.hidden) this.neighbourhood.paint();
+    for (const name of this.open) this.panels[name]?.paint();
+    this.heatmap.paint();
+    this.paintMarks();
+  }
+
+  paintDiagram() {
+    const { run, step, round } = this;
+    const path = this.showsPath ? run.why.path.map(([, , state]) => state) : [];
+    const pathArrows = new Set(path.slice(1).map((state, k) => path[k] * run.size + state));
+    this.diagram.nodes.forEach((node, state) => {
+      node.classList.toggle("on", run.isOn("sets", step, state, round));
+      node.classList.toggle("path", this.showsPath && run.onPath.has(step * run.size + state));
+    });
+    run.scene.arrows.forEach(({ source, target, symbols }, k) => {
+      const { classList } = this.diagram.arrows[k];
+      classList.toggle("on", symbols.some((symbol) => run.carries("sets", step, round, source, symbol, round !== LAST_ROUND)));
+      classList.toggle("path", pathArrows.has(source * run.size + target));
+      classList.toggle("cut", symbols.some((symbol) => this.isFlipped(source, symbol, target)));
+    });
+  }
+
+  // What is pointed at, or else the chosen neuron and the edges that feed it, in every view.
+  paintMarks() {
+    const { run, pointed, selected, step } = this;
+    for (const element of this.root.querySelectorAll(".marked")) element.classList.remove("marked");
+    const isFeeding = ([, symbol]) => symbol === run.symbolAt(step) || symbol === run.epsilon;
+    const fed = pointed || selected == null ? [] : run.incoming[selected].filter(isFeeding).slice(0, 100);
+    const edges = pointed?.source != null ? [[pointed.source, pointed.target]] : fed.map(([source]) => [source, selected]);
+    const selectors = [
+      ...this.markedStates().map((state) => `[data-state="${state}"]`),
+      ...this.markedStates().slice(-1).map((state) => `[data-row="${state}"]`),
+      ...edges.map(([source, target]) => `[data-source="${source}"][data-target="${target}"]`),
+    ];
+    for (const element of selectors.length ? this.root.querySelectorAll(selectors.join()) : []) {
+      const isOtherLayer = !pointed && "step" in element.dataset && +element.dataset.step !== step;
+      if (!isOtherLayer && !this.panels.subsets.root.contains(element)) element.classList.add("marked");
+    }
+    for (const [source, target] of run.scene ? edges : []) {
+      const index = run.scene.arrows.findIndex((arrow) => arrow.source === source && arrow.target === target);
+      this.diagram.arrows[index]?.classList.add("marked");
+    }
+  }
+}
+
+export default function ({ data, parentElement, setStateValue }) {
+  const stepper = mountOnce(parentElement, () => new Stepper(() => {}));
+  stepper.send = (request) => setStateValue("request", request);
+  stepper.update(data);
+}
