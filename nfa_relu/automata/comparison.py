@@ -1,8 +1,16 @@
-"""Do two automata accept the same words? Decided exactly, or not at all."""
+"""Do two automata accept the same words? Decided exactly, or not at all.
 
-from collections.abc import Callable
+Two exact searches take turns, since each is quick where the other is slow. Hopcroft and Karp's test is
+linear in the size of the subset DFAs. The antichain search of De Wulf, Doyen, Henzinger and Raskin often
+avoids building those DFAs at all, and is the one that finds the shortest words.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import reduce
+from operator import getitem, or_
+from typing import Any, Literal, NamedTuple
 
 from nfa_relu.automata.nfa import NFA
 from nfa_relu.automata.subsets import Subset
@@ -10,9 +18,16 @@ from nfa_relu.errors import InputError, quote
 
 DEFAULT_BUDGET = 10_000_000
 _STEP_COST = 10  # a step on two small subsets takes about as long as ten active states do
+_HEAD_START = 3_000  # of the antichain search, which is all that most pairs need
+_TURN = 2_000
+_ANTICHAIN_SHARE = 0.1
+_ANTICHAIN_LENGTH = 16  # forgetting older subsets only prunes less, and keeps each step's cost bounded
+_MOST_STATES_IN_A_MASK = 400
+_MOST_BITS_IN_A_ROW = 8_192
 
 Verdict = Literal["equal", "different", "undecided"]
-_Pair = tuple[Subset, Subset]
+_Word = tuple[str, ...]
+_Trail = tuple["_Trail", str] | None  # a word, last symbol first, sharing its prefix with others
 
 
 @dataclass(frozen=True)
@@ -34,30 +49,22 @@ class Comparison:
         return min(words, key=len, default=None)
 
 
-class _OutOfBudgetError(Exception):
-    pass
+class _Search:
+    """A generator that yields the cost of each step, run for so much at a time."""
 
+    def __init__(self, steps: Generator[int, None, Any]) -> None:
+        self._steps = steps
+        self.done = False
+        self.result: Any = None
 
-class _Product:
-    """Both automata stepped together over the symbols of either, paying for each step."""
-
-    def __init__(self, first: NFA, second: NFA, budget: int) -> None:
-        self.alphabet = tuple(dict.fromkeys(first.alphabet + second.alphabet))
-        self.start = (first.moves.start, second.moves.start)
-        self.accepts = (first.moves.is_accepting, second.moves.is_accepting)
-        self._successors = (self._stepper(first), self._stepper(second))
-        self._budget = budget
-
-    def _stepper(self, nfa: NFA) -> Callable[[Subset], list[Subset]]:
-        step, numbers = nfa.moves.step, [nfa.symbol_index.get(symbol) for symbol in self.alphabet]
-        return lambda active: [frozenset() if a is None else step(active, a) for a in numbers]
-
-    def successors(self, left: Subset, right: Subset) -> "zip[_Pair]":
-        lefts, rights = self._successors[0](left), self._successors[1](right)
-        self._budget -= _STEP_COST * len(lefts) + sum(map(len, lefts)) + sum(map(len, rights))
-        if self._budget < 0:
-            raise _OutOfBudgetError
-        return zip(lefts, rights, strict=True)
+    def run(self, allowance: float) -> int:
+        spent = 0
+        try:
+            while spent < allowance and not self.done:
+                spent += next(self._steps)
+        except StopIteration as end:
+            self.done, self.result = True, end.value
+        return spent
 
 
 def compare(first: NFA, second: NFA, budget: int = DEFAULT_BUDGET) -> Comparison:
@@ -65,69 +72,171 @@ def compare(first: NFA, second: NFA, budget: int = DEFAULT_BUDGET) -> Comparison
     for automaton in (first, second):
         if not isinstance(automaton, NFA):
             raise InputError(f"compare takes two NFAs, not {quote(automaton)}.")
-    try:
-        if first == second or _same_language(_Product(first, second, budget)):
-            return Comparison("equal")
-    except _OutOfBudgetError:
-        return Comparison("undecided", complete=False)
-    return _shortest_differences(_Product(first, second, budget))
+    if _same_diagram(first, second):
+        return Comparison("equal")
+    equality = _Search(_same_language(first, second))
+    ways = _Search(_word_only_in(first, second)), _Search(_word_only_in(second, first))
+    left = budget - sum(way.run(min(_HEAD_START, budget / 2)) for way in ways)
+    while left > 0 and not (equality.done or all(way.done for way in ways) or _any_found(ways)):
+        left -= equality.run(min(_TURN, left)) + sum(way.run(_TURN * _ANTICHAIN_SHARE / 2) for way in ways)
+    if equality.result:
+        return Comparison("equal")
+    if equality.done:
+        left = budget  # they differ, so the words are worth a budget of their own
+    while left > 0 and not all(way.done for way in ways):
+        left -= sum(way.run(min(_TURN, left)) for way in ways)
+    complete = all(way.done for way in ways)
+    verdict: Verdict = "different" if _any_found(ways) else "equal" if complete else "undecided"
+    return Comparison(verdict, ways[0].result, ways[1].result, complete)
 
 
-def _same_language(product: _Product) -> bool:
+def _same_diagram(first: NFA, second: NFA) -> bool:
+    """Alike but for the order of states and symbols, as after a round trip through another format."""
+    parts = (
+        (getattr(first, part), getattr(second, part)) for part in ("initial", "accepting", "transitions")
+    )
+    return all(len(ours) == len(theirs) and set(ours) == set(theirs) for ours, theirs in parts)
+
+
+def _any_found(ways: Sequence[_Search]) -> bool:
+    return any(way.result is not None for way in ways)
+
+
+def _word_only_in(inside: NFA, outside: NFA) -> Generator[int, None, _Word | None]:
+    """Breadth first over pairs of subsets, for a shortest word that only `inside` accepts.
+
+    A state of `inside` is dropped if it was met before beside a subset of the present set of `outside`:
+    whatever that smaller set rejects from here on was in reach already, by a word no longer than this.
+    """
+    ours, theirs = inside.moves, outside.moves
+    symbols = [(symbol, a, outside.symbol_index.get(symbol)) for a, symbol in enumerate(inside.alphabet)]
+    met_beside: dict[Subset, Subset] = {}
+    antichains: dict[int, deque[Subset]] = defaultdict(lambda: deque(maxlen=_ANTICHAIN_LENGTH))
+    nothing: Subset = frozenset()
+    level: list[tuple[Subset, Subset, _Trail]] = [(ours.start, theirs.start, None)]
+    while level:
+        for left, right, trail in level:
+            if ours.is_accepting(left) and not theirs.is_accepting(right):
+                return tuple(_symbols_of(trail))[::-1]
+        following: list[tuple[Subset, Subset, _Trail]] = []
+        for left, right, trail in sorted(level, key=lambda pair: len(pair[1])):
+            met = met_beside.get(right, nothing)
+            fresh = frozenset([q for q in left - met if not any(map(right.issuperset, antichains[q]))])
+            if not fresh:
+                continue
+            met_beside[right] = met | fresh
+            for state in fresh:
+                antichains[state].appendleft(right)
+            cost = len(met)
+            for symbol, a, b in symbols:
+                if moved := ours.step(fresh, a):
+                    beside = nothing if b is None else theirs.step(right, b)
+                    following.append((moved, beside, (trail, symbol)))
+                    cost += _STEP_COST + 3 * len(moved) + len(beside)
+            yield cost + _STEP_COST + len(symbols) * (1 + len(fresh) // 4)
+        level = following
+    return None
+
+
+def _symbols_of(trail: _Trail) -> Iterator[str]:
+    while trail is not None:
+        trail, symbol = trail
+        yield symbol
+
+
+def _same_language(first: NFA, second: NFA) -> Generator[int, None, bool]:
     """Hopcroft and Karp's test: merge the subsets that must agree, so that few pairs are visited."""
-    first_accepts, second_accepts = product.accepts
-    left_class: dict[Subset, int] = {}
-    right_class: dict[Subset, int] = {}
+    alphabet = tuple(dict.fromkeys(first.alphabet + second.alphabet))
+    left_start, left_row, left_accepts, left_cost = _subset_dfa(first, alphabet)
+    right_start, right_row, right_accepts, right_cost = _subset_dfa(second, alphabet)
+    left_class: dict[Any, int] = {}
+    right_class: dict[Any, int] = {}
     parent: list[int] = []
 
-    def root(classes: dict[Subset, int], subset: Subset) -> int:
-        node = classes.setdefault(subset, len(parent))
-        if node == len(parent):
-            parent.append(node)
+    def root(node: int) -> int:
         while parent[node] != node:
             parent[node] = node = parent[parent[node]]
         return node
 
-    queue = [product.start]
-    for left, right in queue:
-        left_root, right_root = root(left_class, left), root(right_class, right)
-        if left_root != right_root:
-            if first_accepts(left) != second_accepts(right):
-                return False
-            parent[right_root] = left_root
-            queue.extend(product.successors(left, right))
+    queue = deque([(left_start, right_start)])
+    while queue:
+        left, right = queue.popleft()
+        new = len(parent)
+        i, j = left_class.setdefault(left, new), right_class.setdefault(right, new)
+        if new in (i, j):  # a subset not met before joins the class of the other
+            parent.append(min(i, j))
+        elif i == j or (i := root(i)) == (j := root(j)):
+            continue
+        else:
+            parent[j] = i
+        if bool(left_accepts(left)) != bool(right_accepts(right)):
+            return False
+        queue.extend(zip(left_row(left), right_row(right), strict=True))
+        yield _STEP_COST + len(alphabet) * (left_cost(left) + right_cost(right) + 2)
     return True
 
 
-def _shortest_differences(product: _Product) -> Comparison:
-    """Breadth first over pairs of subsets, for two languages that are known to differ."""
-    first_accepts, second_accepts = product.accepts
-    came_from: dict[_Pair, tuple[_Pair, str] | None] = {product.start: None}
-    words: dict[bool, tuple[str, ...]] = {}  # keyed by whether it is the first that accepts
-    queue, complete = [product.start], True
-    for pair in queue:
-        left, right = pair
-        in_first = first_accepts(left)
-        if in_first != second_accepts(right) and in_first not in words:
-            words[in_first] = _word_to(pair, came_from)
-            if len(words) == 2:
-                complete = True
-                break
-        # Past the budget the pairs already queued are still looked at, but nothing is added.
-        if complete and ((left and True not in words) or (right and False not in words)):
-            try:
-                for symbol, following in zip(product.alphabet, product.successors(*pair), strict=True):
-                    if following not in came_from:
-                        came_from[following] = (pair, symbol)
-                        queue.append(following)
-            except _OutOfBudgetError:
-                complete = False
-    return Comparison("different" if words else "undecided", words.get(True), words.get(False), complete)
+class _SubsetDfa(NamedTuple):
+    """An automaton determinised on demand, with subsets in whichever form is quickest for it."""
+
+    start: Any
+    row: Callable[[Any], Sequence[Any]]  # the subset that each symbol leads to
+    accepts: Callable[[Any], object]
+    cost: Callable[[Any], int]  # of one step
 
 
-def _word_to(pair: _Pair, came_from: dict[_Pair, tuple[_Pair, str] | None]) -> tuple[str, ...]:
-    symbols = []
-    while (link := came_from[pair]) is not None:
-        pair, symbol = link
-        symbols.append(symbol)
-    return tuple(reversed(symbols))
+def _subset_dfa(nfa: NFA, alphabet: Sequence[str]) -> _SubsetDfa:
+    size = len(nfa.states)
+    if size <= _MOST_STATES_IN_A_MASK and size * len(alphabet) <= _MOST_BITS_IN_A_ROW:
+        return _bit_masks(nfa, alphabet)
+    return _sets(nfa, alphabet)
+
+
+def _sets(nfa: NFA, alphabet: Sequence[str]) -> _SubsetDfa:
+    """Sorted tuples, which take a fraction of the memory of sets and need no work for a single state."""
+    moves = nfa.moves
+    tables = [moves.targets[nfa.symbol_index[s]] if s in nfa.symbol_index else {} for s in alphabet]
+
+    def row(active: tuple[int, ...]) -> list[tuple[int, ...]]:
+        if len(active) == 1 and not moves.epsilon:
+            return [tuple(table.get(active[0], ())) for table in tables]
+        moved = [
+            {target for state in active if state in table for target in table[state]} for table in tables
+        ]
+        return [tuple(sorted(moves.close(frozenset(each)) if moves.epsilon else each)) for each in moved]
+
+    return _SubsetDfa(tuple(sorted(moves.start)), row, moves.accepting.intersection, len)
+
+
+class _ByteTable(dict[int, int]):
+    """For eight states: the union of their rows, for each byte that says which of them are active."""
+
+    def __init__(self, rows: list[int]) -> None:
+        super().__init__({0: 0} | {1 << bit: row for bit, row in enumerate(rows)})
+
+    def __missing__(self, byte: int) -> int:
+        self[byte] = union = self[byte & -byte] | self[byte & (byte - 1)]
+        return union
+
+
+def _bit_masks(nfa: NFA, alphabet: Sequence[str]) -> _SubsetDfa:
+    """A subset is a number, and one look-up steps eight states on every symbol at once."""
+    moves, size = nfa.moves, len(nfa.states)
+
+    def mask(states: Subset) -> int:
+        return sum(1 << state for state in states)
+
+    closures = [mask(moves.close(frozenset([state]))) for state in range(size)]
+    shift_of = {symbol: size * place for place, symbol in enumerate(alphabet)}
+    rows = [0] * size
+    for symbol, table in zip(nfa.alphabet, moves.targets, strict=True):
+        for source, targets in table.items():
+            rows[source] |= reduce(or_, map(closures.__getitem__, targets)) << shift_of[symbol]
+    tables = [_ByteTable(rows[start : start + 8]) for start in range(0, size, 8)]
+    shifts, full, width = list(shift_of.values()), (1 << size) - 1, len(tables)
+
+    def row(active: int) -> list[int]:
+        union = reduce(or_, map(getitem, tables, active.to_bytes(width, "little")))
+        return [union >> shift & full for shift in shifts]
+
+    return _SubsetDfa(mask(moves.start), row, mask(moves.accepting).__and__, lambda _: 1 + width // 4)

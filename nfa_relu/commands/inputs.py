@@ -1,8 +1,11 @@
 """Files named on the command line. An error or a note says which file it is about."""
 
+# ruff: noqa: PTH112, PTH113
+
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from os.path import isdir, isfile
 from pathlib import Path
 
 from nfa_relu import formats
@@ -17,6 +20,8 @@ SOURCE_HELP = f"A file, an example's name, or {REGEX_PREFIX}PATTERN."
 
 def printable(text: str) -> str:
     """Text from a file, with nothing in it that a terminal would obey."""
+    if text.isprintable():
+        return text
     return "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in text)
 
 
@@ -34,13 +39,20 @@ def print_notes(path: FilePath, notes: Iterable[str]) -> None:
         print(printable(f"note: {path}: {note}"), file=sys.stderr)
 
 
+def is_path(name: str) -> bool:
+    """False for a regular expression, and for an example's name unless a file or folder has it too."""
+    return not name.startswith(REGEX_PREFIX) and (name.lower() not in EXAMPLES or Path(name).exists())
+
+
 def open_automaton(source: FilePath) -> NFA:
     """The automaton in a file, a named example, or `regex:PATTERN`. Notes go to standard error."""
     name = str(source)
-    if name.startswith(REGEX_PREFIX):
-        return NFA.from_regex(name.removeprefix(REGEX_PREFIX))
-    if name.lower() in EXAMPLES and not Path(name).is_file():
-        return example(name)
+    if not is_path(name):
+        return (
+            NFA.from_regex(name.removeprefix(REGEX_PREFIX))
+            if name.startswith(REGEX_PREFIX)
+            else example(name)
+        )
     try:
         data = read_file(name)
     except InputError as error:
@@ -58,11 +70,12 @@ def check_output(path: FilePath, extensions: Iterable[str] = (), inputs: Iterabl
     target, allowed = Path(path), list(extensions)
     if allowed and target.suffix.lower() not in allowed:
         raise InputError(f"Cannot write {quote(str(path))}: its name must end in {', '.join(allowed)}.")
-    if target.is_dir():
+    # os.path answers False for a name that is too long, such as a regular expression, where Path raises.
+    if isdir(target):
         raise InputError(f"Cannot write {quote(str(path))}: it is a folder.")
-    if not target.parent.is_dir():
+    if not isdir(target.parent):
         raise InputError(f"Cannot write {quote(str(path))}: there is no such folder.")
-    if target.is_file() and any(Path(source).is_file() and target.samefile(source) for source in inputs):
+    if isfile(target) and any(isfile(source) and target.samefile(source) for source in inputs):
         raise InputError(f"Cannot write {quote(str(path))}: it is one of the files being read.")
 
 

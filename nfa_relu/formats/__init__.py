@@ -46,7 +46,9 @@ _FORMATS = (
     _Format("table", "CSV table", (".csv", ".tsv", ".txt")),
 )
 
-READ_EXTENSIONS = tuple(extension for entry in _FORMATS for extension in entry.extensions)
+_WEIGHTS = ".safetensors"
+
+READ_EXTENSIONS = (*(extension for entry in _FORMATS for extension in entry.extensions), _WEIGHTS)
 WRITE_FORMATS = {entry.extensions[0]: entry.name for entry in _FORMATS}
 
 
@@ -62,6 +64,10 @@ def read(data: bytes, name: str = "") -> Loaded:
             "This is a ZIP archive or an office document, not one automaton. "
             "Unpack the archive, or save the sheet as CSV."
         )
+    if extension == _WEIGHTS:
+        from nfa_relu.formats import weights_file
+
+        return weights_file.read(data)
     text = decode(data)
     candidates = [entry for entry in _FORMATS if re.match(entry.opening, text, re.IGNORECASE | re.DOTALL)]
     candidates += [entry for entry in _FORMATS if extension in entry.extensions]
