@@ -1,6 +1,12 @@
+import random
+
+import pytest
+from automata.fa.dfa import DFA
 from hypothesis import given, settings
 
 from nfa_relu import NFA, compare
+from nfa_relu.automata import comparison
+from nfa_relu.automata.interop import to_automata_lib
 from nfa_relu.automata.transform import determinise, minimise, remove_epsilon
 from tests.strategies import all_words, judge, nfas
 
@@ -33,11 +39,43 @@ def test_transformations_keep_the_language(nfa):
 
 
 def test_a_spent_budget_is_undecided():
-    first, second = NFA.from_regex("[ab]*a[ab]{14}"), NFA.from_regex("(a*b*)*a[ab]{14}")
-    assert compare(first, second, budget=1000).verdict == "undecided"
-    assert compare(first, second).verdict == "equal"
+    nfa = NFA.from_regex("[ab]*a[ab]{10}")
+    assert compare(nfa, determinise(nfa), budget=10_000).verdict == "undecided"
+    assert compare(nfa, determinise(nfa)).verdict == "equal"
 
 
 def test_one_direction_found_before_the_budget_ends():
-    result = compare(NFA.from_regex("b|[ab]*a[ab]{14}"), NFA.from_regex("[ab]*a[ab]{14}"), budget=1000)
+    first, second = NFA.from_regex("b|[ab]*a[ab]{10}"), determinise(NFA.from_regex("[ab]*a[ab]{10}"))
+    result = compare(first, second, budget=1000)
     assert (result.verdict, result.only_first, result.complete) == ("different", ("b",), False)
+
+
+def test_a_dfa_of_a_billion_states_need_not_be_built():
+    first = NFA.from_regex("[ab]*a[ab]{29}")
+    assert compare(first, NFA.from_regex("(a*b*)*a[ab]{29}")).verdict == "equal"
+    result = compare(first, NFA.from_regex("[ab]*a[ab]{29}|b{40}"))
+    assert (result.only_first, result.only_second, result.complete) == (None, ("b",) * 40, True)
+
+
+@pytest.mark.parametrize("states_in_a_mask", [0, 400])
+def test_each_search_agrees_with_automata_lib(monkeypatch, states_in_a_mask):
+    monkeypatch.setattr(comparison, "_MOST_STATES_IN_A_MASK", states_in_a_mask)
+    rng, verdicts = random.Random(0), set()
+    for _ in range(150):
+        states = [f"q{i}" for i in range(rng.randint(2, 20))]
+        moves = [(rng.choice(states), symbol, rng.choice(states)) for symbol in "aabb" * len(states)]
+        moves += [(rng.choice(states), "", rng.choice(states)) for _ in range(rng.randint(0, 2))]
+        first = NFA(states, "ab", moves, states[:1], rng.sample(states, 2))
+        second = rng.choice([determinise, remove_epsilon])(first.replace(transitions=moves[1:]))
+        ours, theirs = (DFA.from_nfa(to_automata_lib(nfa)) for nfa in (first, second))
+        result = compare(first, second)
+        for word, difference in ((result.only_first, ours - theirs), (result.only_second, theirs - ours)):
+            assert (word is None) == difference.isempty()
+            assert word is None or (
+                "".join(word) in difference and len(word) == difference.minimum_word_length()
+            )
+        equality = comparison._Search(comparison._same_language(first, second))
+        equality.run(float("inf"))
+        assert equality.result == (ours == theirs) == (result.verdict == "equal")
+        verdicts.add(result.verdict)
+    assert verdicts == {"equal", "different"}
