@@ -12,7 +12,8 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
-from nfa_relu.extraction.settings import CELLS, MAX_SYMBOLS, MAX_UNITS, check_choice, check_range
+from nfa_relu.errors import check_limit
+from nfa_relu.extraction.settings import CELLS, MAX_SYMBOLS, MAX_UNITS, MAX_WEIGHTS, check_choice, check_range
 
 # Each φ with the size of first weights at which a state neither fades nor explodes along a word.
 _ACTIVATIONS: dict[str, tuple[Callable[[Tensor], Tensor], float]] = {
@@ -72,6 +73,7 @@ class FirstOrder(Cell):
 class SecondOrder(Cell):
     def __init__(self, symbols: int, units: int, activation: str, generator: torch.Generator) -> None:
         super().__init__(symbols, units, units, generator)
+        check_limit(symbols * units**2, MAX_WEIGHTS, "weights (symbols × units²) in a second-order cell")
         self.activation, gain = _ACTIVATIONS[activation]
         self.weight = random_weights((symbols, units, units), gain / units**0.5, generator)
         self.bias = random_weights((units,), 0.1, generator)

@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from nfa_relu.automata.nfa import Draft, Word, checked_word
+from nfa_relu.automata.nfa import Draft, Word
 from nfa_relu.errors import InputError, quote
 from nfa_relu.extraction.cells import make_cell, random_weights
+from nfa_relu.extraction.tables import Words
+from nfa_relu.formats.files import FilePath, read_file, write_file
 from nfa_relu.network.device import DeviceChoice, choose_device
 
 VERSION = 1
@@ -58,17 +59,8 @@ class RecurrentNetwork(nn.Module):
 
     def encode(self, words: Sequence[Word]) -> tuple[Tensor, Tensor]:
         """Symbol numbers, (words, longest) and padded with zeros, and each word's length."""
-        try:
-            numbers = [[self.symbol_index[symbol] for symbol in checked_word(word)] for word in words]
-        except KeyError as error:
-            raise InputError(f"The symbol {quote(error.args[0])} is not in the network's alphabet.") from None
-        lengths = list(map(len, numbers))
-        longest = max(lengths, default=0)
-        rows = [row + [0] * (longest - len(row)) for row in numbers]
-        return (
-            torch.tensor(rows, dtype=torch.long, device=self.device).view(len(rows), longest),
-            torch.tensor(lengths, dtype=torch.long, device=self.device),
-        )
+        symbols, lengths = Words.spelt(words, self.symbol_index)
+        return torch.as_tensor(symbols, device=self.device), torch.as_tensor(lengths, device=self.device)
 
     def to_bytes(self) -> bytes:
         """The safetensors file. This is also how a network passes between processes."""
@@ -107,12 +99,9 @@ class RecurrentNetwork(nn.Module):
         network.notes = about
         return network
 
-    def save(self, path: str | Path) -> None:
-        Path(path).write_bytes(self.to_bytes())
+    def save(self, path: FilePath) -> None:
+        write_file(path, self.to_bytes())
 
     @classmethod
-    def load(cls, path: str | Path, device: DeviceChoice = None) -> Self:
-        try:
-            return cls.from_bytes(Path(path).read_bytes(), device)
-        except OSError as error:
-            raise InputError(f"Cannot read {quote(str(path))}: {error.strerror}.") from None
+    def load(cls, path: FilePath, device: DeviceChoice = None) -> Self:
+        return cls.from_bytes(read_file(path), device)
