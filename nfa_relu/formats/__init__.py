@@ -46,9 +46,7 @@ _FORMATS = (
     _Format("table", "CSV table", (".csv", ".tsv", ".txt")),
 )
 
-_WEIGHTS = ".safetensors"
-
-READ_EXTENSIONS = (*(extension for entry in _FORMATS for extension in entry.extensions), _WEIGHTS)
+READ_EXTENSIONS = (*(extension for entry in _FORMATS for extension in entry.extensions), ".safetensors")
 WRITE_FORMATS = {entry.extensions[0]: entry.name for entry in _FORMATS}
 
 
@@ -64,7 +62,7 @@ def read(data: bytes, name: str = "") -> Loaded:
             "This is a ZIP archive or an office document, not one automaton. "
             "Unpack the archive, or save the sheet as CSV."
         )
-    if extension == _WEIGHTS:
+    if data[4:9] == b"\0\0\0\0{":  # safetensors: the length of a JSON header, then the header
         from nfa_relu.formats import weights_file
 
         return weights_file.read(data)

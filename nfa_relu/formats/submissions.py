@@ -29,13 +29,17 @@ class Submission(NamedTuple):
     problem: str = ""
 
 
+def is_litter(name: str) -> bool:
+    return bool(_LITTER.search(name))
+
+
 def files_under(path: Path) -> list[Path]:
     """`path` itself, or every file at any depth in a folder."""
     if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
         return [path]
     found: list[Path] = []
     for entry in path.rglob("*"):
-        if entry.is_file() and not _LITTER.search(entry.relative_to(path).as_posix()):
+        if entry.is_file() and not is_litter(entry.relative_to(path).as_posix()):
             found.append(entry)
             check_limit(len(found), MAX_FILES, "files")
     return sorted(found, key=lambda entry: _natural_order(str(entry)))
@@ -81,7 +85,7 @@ class _Unpacker:
             )
 
     def members(self, file: Submission, depth: int) -> Iterator[Submission]:
-        if file.problem or not _is_zip(file.name):
+        if not (_is_zip(file.name) and file.data.startswith(b"PK")):
             if depth == 0:
                 self._count(1, len(file.data))
             yield file
@@ -100,7 +104,7 @@ class _Unpacker:
             yield Submission(file.name, problem="The ZIP archive is damaged or cut short.")
             return
         entries = [
-            e for e in archive.infolist() if e.filename[-1:] not in "/\\" and not _LITTER.search(e.filename)
+            e for e in archive.infolist() if e.filename[-1:] not in "/\\" and not is_litter(e.filename)
         ]
         self._count(len(entries), sum(e.file_size for e in entries if e.file_size <= MAX_FILE_BYTES))
         if not entries:
