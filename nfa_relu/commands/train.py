@@ -70,8 +70,8 @@ def command(
         return
     print(
         f"Loss                {run[0].loss:.4f} -> {last.loss:.4f} in {last.epoch} epochs",
-        f"Weights             {last.sparsity:.1%} zero; {last.violations} mask violations; "
-        f"{last.stray_edges} stray edges, {last.lost_edges} lost",
+        f"Weights             {last.sparsity:.1%} zero; mask violations: {last.violations}; "
+        f"stray edges: {last.stray_edges}, lost: {last.lost_edges}",
         f"Soft network        {last.soft_accuracy:.1%} on held-out words "
         f"(a constant answer: {last.constant_accuracy:.1%})",
         f"Read-off automaton  {last.automaton_accuracy:.1%} on held-out words",

@@ -26,6 +26,7 @@ class Epoch:
     violations: int  # positive weights outside the mask or, with no mask, outside the true edges
     stray_edges: int
     lost_edges: int
+    restarts: int  # how often the run was stuck, and drew new weights
     comparison: Comparison
     weights: NDArray[np.float32] = field(compare=False, repr=False)  # (layers, to, from)
 

@@ -4,6 +4,7 @@ Weights stay within [0, 1], and the positive ones are the automaton. Under the t
 above a floor, so no edge can vanish and the language is kept whatever the labels say.
 """
 
+import math
 import random
 import time
 from collections.abc import Iterator, Sequence
@@ -39,6 +40,7 @@ FLOOR = 0.05
 GAIN = 3.0  # the weight of an accepting state: one full path then means p = 0.95
 PRUNE_BELOW = 0.3  # reached in the last epoch, rising from 0 halfway through
 _RECENT_COUNTEREXAMPLES, _REPEATS = 64, 4
+_STUCK_EPOCHS = 3
 _GLANCE = DEFAULT_BUDGET // 50  # the budget for verdicts before the last
 
 
@@ -91,6 +93,8 @@ def train(
             epoch = run.record(number)
             if settings.prunes and number > settings.epochs / 3:
                 run.add_counterexamples(epoch.comparison)
+            if settings.prunes and number < 0.6 * settings.epochs and epoch.comparison.verdict != "equal":
+                run.restart_if_stuck(epoch.loss)
             yield epoch
 
 
@@ -123,9 +127,12 @@ class _Run:
         self.training = with_wrong_labels(training, settings.noise, rng)
         self.counterexamples: list[Labelled] = []
         self.truth = true_edges(nfa)
-        allowed, initial = _beginning(nfa, settings)
+        self.draws = np.random.default_rng(settings.seed)
+        allowed = self.allowed = _allowed(nfa, settings, self.draws)
+        self.losses: list[float] = []  # since the last restart
+        self.restarts = 0
         self.mask = self.truth if settings.mask == "none" else allowed
-        self.network = SoftNetwork(nfa, initial, device)
+        self.network = SoftNetwork(nfa, self._first_weights(), device)
         self.ceiling = torch.tensor(allowed, dtype=torch.float32, device=device)
         self.floor = self.ceiling * (FLOOR if settings.mask == "exact" else 0)
         self.batches, self.tests = self.network.batches(self.training), self.network.batches(self.held_out)
@@ -149,6 +156,17 @@ class _Run:
         if self.settings.prunes and progress > 0.5:
             self.network.weights.mul_(self.network.weights >= PRUNE_BELOW * (2 * progress - 1))
 
+    @torch.no_grad()
+    def restart_if_stuck(self, loss: float) -> None:
+        """Draw new weights when the loss has settled on far more errors than wrong labels explain."""
+        self.losses.append(loss)
+        settled = len(self.losses) > _STUCK_EPOCHS and math.isclose(
+            loss, self.losses[-1 - _STUCK_EPOCHS], rel_tol=0.03
+        )
+        if settled and self._accuracy(self.batches) < 0.97 - self.settings.noise:
+            self.network.weights.copy_(self.ceiling.new_tensor(self._first_weights()))
+            self.losses, self.restarts = [], self.restarts + 1
+
     def add_counterexamples(self, comparison: Comparison) -> None:
         """Random words seldom need every edge, and L1 would delete one that none needs."""
         for word, label in ((comparison.only_first, True), (comparison.only_second, False)):
@@ -158,7 +176,6 @@ class _Run:
     @torch.no_grad()
     def record(self, number: int) -> Epoch:
         loss = torch.stack([self.network.loss(batch) for batch in self.batches]).mean()
-        right = torch.cat([soft_verdicts(self.network(batch)) == batch.labels for batch in self.tests])
         weights = self.network.weights.numpy(force=True).copy()
         positive = weights > 0
         budget = DEFAULT_BUDGET if number == self.settings.epochs else _GLANCE
@@ -166,16 +183,31 @@ class _Run:
         return Epoch(
             epoch=number,
             loss=loss.item(),
-            soft_accuracy=int(right.sum()) / len(self.held_out),
+            soft_accuracy=self._accuracy(self.tests),
             automaton_accuracy=accuracy,
             constant_accuracy=constant_accuracy(self.held_out),
             sparsity=1 - float(positive.mean()),
             violations=int((positive & ~self.mask).sum()),
             stray_edges=int((positive & ~self.truth).sum()),
             lost_edges=int((self.truth & ~positive).sum()),
+            restarts=self.restarts,
             comparison=comparison,
             weights=weights,
         )
+
+    def _accuracy(self, batches: list[Batch]) -> float:
+        right = torch.cat([soft_verdicts(self.network(batch)) == batch.labels for batch in batches])
+        return int(right.sum()) / len(right)
+
+    def _first_weights(self) -> NDArray[np.float32]:
+        mask = self.settings.mask
+        # Among many edges, large weights would start every word at p = 1, where there is no gradient.
+        values = self.draws.uniform(*((0.3, 0.9) if mask == "exact" else (0.1, 0.3)), self.truth.shape)
+        if mask == "none":
+            values *= min(1, 4 / len(self.nfa.states))
+        if self.settings.start == "exact":
+            values = np.where(self.truth, 1, values * (mask == "decoys"))
+        return (values * self.allowed).astype(np.float32)
 
     def _judge(self, candidate: NFA, budget: int) -> tuple[float, Comparison]:
         words, labels = zip(*self.held_out, strict=True)
@@ -187,25 +219,17 @@ def _longest(nfa: NFA) -> int:
     return max(12, min(len(nfa.states) + 5, 40))
 
 
-def _beginning(nfa: NFA, settings: Settings) -> tuple[NDArray[np.bool_], NDArray[np.float32]]:
-    """The weights that may be positive, and their first values."""
-    rng = np.random.default_rng(settings.seed)
+def _allowed(nfa: NFA, settings: Settings, rng: np.random.Generator) -> NDArray[np.bool_]:
+    """The weights that may be positive."""
     truth = true_edges(nfa)
-    # Among many edges, large weights would start every word at p = 1, where there is no gradient.
-    values = rng.uniform(*((0.3, 0.9) if settings.mask == "exact" else (0.1, 0.3)), truth.shape)
     allowed = np.ones_like(truth)
     if nfa.has_epsilon:
         np.fill_diagonal(allowed[-1], False)  # an ε-loop does nothing
-    if settings.mask == "none":
-        values *= min(1, 4 / len(nfa.states))
-    else:
+    if settings.mask != "none":
         spare = rng.permutation(np.flatnonzero(allowed & ~truth))
         count = round(settings.decoys * truth.sum()) if settings.mask == "decoys" else 0
         allowed.flat[spare[count:]] = False
-    allowed |= truth
-    if settings.start == "exact":
-        values = np.where(truth, 1, values * (settings.mask == "decoys"))
-    return allowed, (values * allowed).astype(np.float32)
+    return allowed | truth
 
 
 def _closure(epsilon: Tensor) -> Tensor:

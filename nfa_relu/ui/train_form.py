@@ -1,5 +1,6 @@
 """The Train page's choices."""
 
+import time
 from dataclasses import replace
 
 import streamlit as st
@@ -17,7 +18,7 @@ MODES: dict[tuple[Mask, Start], str] = {
     ("none", "exact"): "No mask, exact weights",
     ("none", "random"): "No mask, random weights",
 }
-_FIRST_RUNS = (Settings("decoys", "random", noise=0.05), Settings("none", "exact", noise=0.05))
+_FEW_EDGES = 8
 _WATCHABLE_PACE = 0.12  # seconds an epoch
 _NOTHING = "Nothing"
 
@@ -26,7 +27,7 @@ def show_form(nfa: NFA) -> None:
     """The widgets start from the last job's settings, which outlive a refresh and a change of page."""
     job = jobs.find(SLOT)
     if "train-left" not in st.session_state:
-        _fill(job.args[1] if job else _FIRST_RUNS)
+        _fill(job.args[1] if job and job.args[0] == nfa else _first_runs(nfa))
     by_name = {name: mode for mode, name in MODES.items()}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         names = [
@@ -56,10 +57,23 @@ def show_form(nfa: NFA) -> None:
 
             modes = [by_name[name] for name in dict.fromkeys(names) if name != _NOTHING]
             runs = [replace(settings, mask=mask, start=weights) for mask, weights in modes]
-            jobs.start(SLOT, side_by_side, nfa, runs, _WATCHABLE_PACE * slowly)
+            _await_first_record(jobs.start(SLOT, side_by_side, nfa, runs, _WATCHABLE_PACE * slowly))
 
 
-def _fill(runs: "list[Settings] | tuple[Settings, ...]") -> None:
+def _first_runs(nfa: NFA) -> list[Settings]:
+    # At the usual rate a small automaton is learned in three epochs, which leaves nothing to watch.
+    rate = 0.01 if len(nfa.transitions) <= _FEW_EDGES else Settings.rate
+    return [Settings("decoys", rate=rate, noise=0.05), Settings("none", "exact", rate=rate, noise=0.05)]
+
+
+def _await_first_record(job: jobs.Job) -> None:
+    """Briefly, so that this very run of the page can draw it."""
+    deadline = time.monotonic() + 0.5
+    while job.active and not job.records and time.monotonic() < deadline:
+        time.sleep(0.01)
+
+
+def _fill(runs: list[Settings]) -> None:
     names = [*(MODES[run.mask, run.start] for run in runs), _NOTHING]
     values = vars(runs[0]) | {"left": names[0], "right": names[1], "noise": round(100 * runs[0].noise)}
     st.session_state.update({f"train-{name}": value for name, value in values.items()})

@@ -14,14 +14,9 @@ from nfa_relu.ui.plots import live_plot
 from nfa_relu.ui.session import open_in_stepper
 from nfa_relu.ui.train_form import MODES
 from nfa_relu.views.figures import COLOURS
-from nfa_relu.views.training import backdrop, curve, symbols_per_heatmap, weight_heatmap
+from nfa_relu.views.training import backdrop, curves, symbols_per_heatmap, weight_heatmap
 
-_CURVES = {
-    "loss": "Loss",
-    "soft_accuracy": "Held-out accuracy",
-    "sparsity": "Sparsity",
-    "violations": "Mask violations",
-}
+_CURVES_HEIGHT = 130
 _VERDICT_STYLE = {
     "equal": ":green[:material/check_circle: **{}**]",
     "different": ":red[:material/cancel: **{}**]",
@@ -36,7 +31,9 @@ def show_introduction(nfa: NFA, title: str) -> None:
         "training has to tell the true edges from false ones. With **no mask**, any edge can grow. After "
         "each epoch the automaton is read off the weights, and compared exactly with this one."
     )
-    show_diagram("train-target-diagram", nfa)
+    show_diagram("train-target-diagram", nfa, height=220)
+    # Empty axes also load the plotting library, so that the first point does not wait for it.
+    live_plot("train-empty-curves", curves({}, Settings.epochs), _CURVES_HEIGHT)
     st.page_link(
         "pages/learn.py", label="Or learn an automaton from your own words", icon=":material/school:"
     )
@@ -49,39 +46,37 @@ def show_runs(job: Job) -> None:
         zip((MODES[run.mask, run.start] for run in runs), zip(*records, strict=True), strict=True)
     )
     still = not job.active or job.paused_at is not None
-    shown = _choose_epoch(job, len(records) - 1, runs[0].epochs, still)
-    for column, (field, title) in zip(st.columns(len(_CURVES)), _CURVES.items(), strict=True):
-        with column:
-            live_plot(f"train-plot-{field}", curve(histories, field, title, runs[0].epochs, shown), 135)
+    with st.container(gap=None):
+        shown = _choose_epoch(job, len(records) - 1, runs[0].epochs, still)
+        live_plot("train-curves", curves(histories, runs[0].epochs, shown), _CURVES_HEIGHT)
     for side, (column, history) in enumerate(zip(st.columns(len(runs)), histories.values(), strict=True)):
         with column, st.container(border=True, gap="xsmall", key=f"train-run-{side}"):
             _show_run(side, nfa, runs[side], history, shown, still)
 
 
 def _choose_epoch(job: Job, latest: int, epochs: int, still: bool) -> int:
-    """While the run goes on the slider follows it; once it stands still, the slider is the user's."""
-    if not still or st.session_state.get("train-seen") != (id(job), latest):
-        st.session_state["train-epoch"] = latest
-    st.session_state["train-seen"] = (id(job), latest)
-    st.session_state["train-epoch"] = min(st.session_state.get("train-epoch", latest), latest)
-    with st.container(horizontal=True, vertical_alignment="center", key="train-scrub"):
-        st.markdown("Epoch", width="content")
-        return st.slider(
-            "Epoch", 0, epochs, key="train-epoch", disabled=not still, label_visibility="collapsed"
-        )
+    """A bar follows the run; once that stands still, a slider takes its place."""
+    with st.container(horizontal=True, vertical_alignment="center", height=56, border=False):
+        st.markdown("Epoch" if still and latest else f"Epoch {latest} of {epochs}", width="content")
+        if still and latest:
+            key = f"train-epoch-{id(job)}-{latest}"
+            return st.slider("Epoch", 0, latest, latest, key=key, label_visibility="collapsed")
+        st.progress(latest / epochs)
+    return latest
 
 
 def _show_run(side: int, nfa: NFA, run: Settings, history: Sequence[Epoch], shown: int, still: bool) -> None:
     epoch, name = history[shown], MODES[run.mask, run.start]
+    restarts = f" · restarts when stuck: {epoch.restarts}" if epoch.restarts else ""
     line = f'<b style="color:{COLOURS[side]}">{("━━", "╍╍")[side]}</b>'
-    st.html(f"{line} <b>{name}</b> · {epoch.stray_edges} stray edges, {epoch.lost_edges} lost")
+    st.html(f"{line} <b>{name}</b> · stray edges: {epoch.stray_edges}, lost: {epoch.lost_edges}{restarts}")
     st.markdown(_VERDICT_STYLE[epoch.comparison.verdict].format(plain(verdict_text(nfa, epoch.comparison))))
     st.markdown(
         f"Held out: soft network **{epoch.soft_accuracy:.1%}** · read-off automaton "
         f"**{epoch.automaton_accuracy:.1%}** · constant answer {epoch.constant_accuracy:.1%}"
     )
     everything = backdrop(nfa, history[0], run.mask != "none")
-    show_diagram(f"train-diagram-{side}", everything or nfa, edge_weights(nfa, epoch.weights), height=200)
+    show_diagram(f"train-diagram-{side}", everything or nfa, edge_weights(nfa, epoch.weights), height=180)
     if everything is None:
         st.caption("The diagram has the true edges only; the stray ones are in the heatmap.")
     _show_heatmap(side, nfa, epoch)

@@ -1,6 +1,7 @@
 """Figures of a training run: its curves, its weights, and the automaton on which to draw them."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,41 +9,56 @@ from numpy.typing import NDArray
 from nfa_relu.automata.nfa import NFA
 from nfa_relu.training.history import Epoch, layers, read_off, true_edges
 from nfa_relu.views.figures import COLOURS, Figure, figure, lines, plot_text
+from nfa_relu.views.scene_cache import drawing
 
-_MOST_ARROWS = 70  # more than this is slow to lay out, and too tangled to read
+_CURVES = {
+    "loss": "Loss",
+    "soft_accuracy": "Held-out accuracy",
+    "sparsity": "Sparsity",
+    "violations": "Mask violations",
+}
+_MOST_ARROWS = 100  # more than this is slow to lay out, and too tangled to read
 _MOST_NAMES = 48  # along the bottom of a heatmap
 _MOST_COLUMNS = 260
 
 
-def curve(runs: Mapping[str, Sequence[Epoch]], field: str, title: str, epochs: int, shown: int) -> Figure:
-    """One field of each run by epoch, with a line at the epoch that is shown."""
-    series = {
-        name: ([epoch.epoch for epoch in run], [getattr(epoch, field) for epoch in run])
-        for name, run in runs.items()
-    }
-    axis: dict[str, object] = {"rangemode": "tozero"}
-    if field in ("soft_accuracy", "sparsity"):
-        axis = {"range": [-0.03, 1.03], "tickformat": ".0%"}
-    elif field != "loss":
-        axis = {"range": [-0.2, 1.05 * max(4, *(max(counts) for _, counts in series.values()))]}
-    cursor = {"type": "line", "x0": shown, "x1": shown, "yref": "paper", "y0": 0, "y1": 1}
-    shapes = [cursor | {"line": {"color": COLOURS[4], "width": 1}}]
-    notes = []
-    if field == "soft_accuracy":
-        constant = next(iter(runs.values()))[0].constant_accuracy
-        level = {"type": "line", "x0": 0, "x1": epochs, "y0": constant, "y1": constant}
-        shapes.append(level | {"line": {"color": COLOURS[4], "dash": "dot"}})
-        label = {"text": "constant answer", "showarrow": False, "font": {"size": 11}}
-        notes.append(label | {"x": epochs, "xanchor": "right", "y": constant, "yanchor": "top"})
-    return lines(
-        series,
-        title,
-        xaxis={"range": [0, epochs]},
-        yaxis=axis,
-        shapes=shapes,
-        annotations=notes,
-        showlegend=False,
-    )
+def curves(runs: Mapping[str, Sequence[Epoch]], epochs: int, shown: int = 0) -> Figure:
+    """Four panels in one figure, which redraws faster than four would. A line marks the epoch shown."""
+    traces: list[dict[str, Any]] = []
+    layout: dict[str, Any] = {"shapes": [], "annotations": []}
+    for panel, (field, title) in enumerate(_CURVES.items()):
+        suffix = str(panel + 1) if panel else ""
+        x, y = f"x{suffix}", f"y{suffix}"
+        series = {
+            name: (range(len(run)), [getattr(epoch, field) for epoch in run]) for name, run in runs.items()
+        }
+        for trace, colour in zip(lines(series or {"": ([], [])})["data"], COLOURS, strict=False):
+            traces.append(trace | {"xaxis": x, "yaxis": y, "marker": {"color": colour}})
+        highest = max((max(values) for _, values in series.values()), default=0)
+        top = {"loss": highest or 1, "violations": max(4, highest)}.get(field)
+        axis = {"gridcolor": "#8883", "zeroline": False, "automargin": True}
+        domain = [panel * 0.26, panel * 0.26 + 0.215]
+        layout[f"xaxis{suffix}"] = axis | {"anchor": y, "domain": domain, "range": [0, epochs]}
+        layout[f"yaxis{suffix}"] = axis | {"anchor": x, "range": [-0.04 * (top or 1), 1.04 * (top or 1)]}
+        layout[f"yaxis{suffix}"] |= {"nticks": 4, "tickformat": "" if top else ".0%"}
+        layout["annotations"].append(
+            _note(f"<b>{title}</b>", xref="paper", x=domain[0], xanchor="left", yref="paper", y=1)
+        )
+        layout["shapes"].append(_rule(xref=x, x0=shown, x1=shown, yref="paper", y0=0, y1=1))
+        if field == "soft_accuracy" and runs:
+            constant = next(iter(runs.values()))[0].constant_accuracy
+            layout["shapes"].append(_rule(xref=x, x0=0, x1=epochs, yref=y, y0=constant, y1=constant))
+            place = {"xref": x, "x": epochs, "xanchor": "right", "yref": y, "y": constant}
+            layout["annotations"].append(_note("constant answer", **place) | {"yanchor": "top"})
+    return figure(traces, margin={"t": 24}, showlegend=False, **layout)
+
+
+def _note(text: str, **place: object) -> dict[str, object]:
+    return {"text": text, "showarrow": False, "yanchor": "bottom", **place}
+
+
+def _rule(**place: object) -> dict[str, object]:
+    return {"type": "line", "line": {"color": COLOURS[4], "width": 1.5, "dash": "dot"}, **place}
 
 
 def symbols_per_heatmap(nfa: NFA) -> int:
@@ -78,12 +94,10 @@ def weight_heatmap(nfa: NFA, weights: NDArray[np.float32], first_layer: int = 0)
     }
     columns = ([*names, ""] * len(symbols))[:-1]
     headings = [
-        {
-            "text": plot_text(f"W[{symbol[:8]}]" if symbol else "E (ε)"),
-            "x": layer * (size + 1) + (size - 1) / 2,
-        }
-        | {"yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
-        for layer, symbol in enumerate(symbols)
+        _note(
+            plot_text(f"W[{a[:8]}]" if a else "E (ε)"), x=k * (size + 1) + (size - 1) / 2, yref="paper", y=1
+        )
+        for k, a in enumerate(symbols)
     ]
     return figure(
         [trace],
@@ -101,10 +115,15 @@ def _named_axis(names: list[str], title: str, most: int) -> dict[str, object]:
         "ticktext": names,
         "showticklabels": len(names) <= most,
         "showgrid": False,
+        "ticks": "",
     }
 
 
 def backdrop(nfa: NFA, first: Epoch, masked: bool) -> NFA | None:
-    """The automaton with every edge that the run can use, so that no node moves; None if too tangled."""
+    """The automaton as it is usually laid out, with every edge that the run can use; None if too tangled."""
     possible = first.weights if masked else np.ones_like(first.weights)
-    return read_off(nfa, possible) if possible.any(axis=0).sum() <= _MOST_ARROWS else None
+    if possible.any(axis=0).sum() > _MOST_ARROWS or (scene := drawing(nfa).scene) is None:
+        return None
+    return read_off(nfa, possible).replace(
+        positions={node["name"]: node["centre"] for node in scene["nodes"]}
+    )
