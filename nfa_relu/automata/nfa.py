@@ -37,7 +37,7 @@ class Edges(NamedTuple):
     target: array[int]
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, eq=False)
 class Draft:
     """An automaton that may still lack states or a start state, as while it is being drawn.
 
@@ -50,7 +50,7 @@ class Draft:
     transitions: tuple[Transition, ...]
     initial: tuple[str, ...]
     accepting: tuple[str, ...]
-    positions: Mapping[str, Point] = field(compare=False, repr=False)
+    positions: Mapping[str, Point] = field(repr=False)
 
     def __init__(
         self,
@@ -79,6 +79,20 @@ class Draft:
             symbol_index=symbols,
             edges=edges,
         )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Draft) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @property
+    def _identity(self) -> tuple[object, ...]:
+        return self.states, self.alphabet, self.transitions, self.initial, self.accepting
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self._identity)
 
     def parts(self) -> dict[str, Any]:
         """The keyword arguments that make this automaton."""

@@ -1,5 +1,6 @@
 """From a regular expression to a small NFA: `(a|b)*abb` gives the four states a textbook would draw."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -29,6 +30,12 @@ def compile_regex(pattern: str, alphabet: Iterable[str] = ()) -> NFA:
         initial=[name[merged[_START]]],
         accepting=[name[merged[_END]]],
     )
+
+
+def reading_notes(pattern: str) -> list[str]:
+    """Many textbooks write "or" as +, which here, as in programming languages, is a repeat."""
+    could_be_or = "|" not in pattern and re.search(r"(?<![\\\[])\+\s*[\w(]", pattern)
+    return ["+ was read as 'one or more'. For 'or', write |."] if could_be_or else []
 
 
 class _Builder:

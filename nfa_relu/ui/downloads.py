@@ -48,5 +48,10 @@ def download_menu() -> None:
             re.sub(r"\W+", "-", re.sub(r"\.\w+$", "", workspace.title)).strip("-").lower()[:60] or "automaton"
         )
         st.download_button(
-            "Save the file", makers[extension][1](), stem + extension, type="primary", on_click="ignore"
+            "Save the file",
+            makers[extension][1](),
+            stem + extension,
+            key=f"save-{extension[1:]}",
+            type="primary",
+            on_click="ignore",
         )

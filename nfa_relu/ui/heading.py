@@ -33,7 +33,7 @@ def example_picker() -> None:
         label_visibility="collapsed",
         key="example",
         on_change=open_chosen,
-        width=240,
+        width=200,
     )
 
 

@@ -1,6 +1,7 @@
 """The workspace in the tab's own storage, so that a refresh or a restarted server loses nothing."""
 
 import json
+import time
 
 import streamlit as st
 
@@ -31,6 +32,7 @@ def restore() -> bool:
                 Automaton(unpack(stored["automaton"], _MAX_UNPACKED)),
                 notes=tuple(map(str, stored["notes"])),
                 canvas_edits=int(stored["canvas_edits"]),
+                extras={key: str(value) for key, value in stored["extras"].items()},
                 **{name: str(stored[name]) for name in _TEXT_FIELDS},  # type: ignore[arg-type]
             )
         )
@@ -39,11 +41,16 @@ def restore() -> bool:
     return True
 
 
-def keep() -> None:
+def keep(moment: str, unless: str = "") -> str:
+    """Store the workspace unless it reads `unless`, and return what it reads."""
     workspace = session.current()
-    stored = {name: getattr(workspace, name) for name in (*_TEXT_FIELDS, "notes", "canvas_edits")}
+    stored = {name: getattr(workspace, name) for name in (*_TEXT_FIELDS, "notes", "canvas_edits", "extras")}
     text = json.dumps(stored | {"automaton": workspace.automaton.packed})
-    mount(_KEY, "keeper-store", {"store": text if len(text) <= _MAX_STORED else ""})
+    if text != unless:
+        # The number tells the browser which is newer, whichever it happens to run last.
+        data = {"store": text if len(text) <= _MAX_STORED else "", "number": time.time()}
+        mount(_KEY, f"keeper-{moment}", data)
+    return text
 
 
 def follow_link() -> str:
@@ -56,7 +63,7 @@ def follow_link() -> str:
         if query:
             link = read_link(query)
             if link.draft is not None:
-                session.adopt(link.draft, link.title, link.word)
+                session.adopt(link.draft, link.title, link.word, link.notes)
             session.set_word(session.current().word if link.word is None else link.word, link.step)
     except InputError as error:
         return str(error)

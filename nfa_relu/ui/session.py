@@ -17,6 +17,9 @@ from nfa_relu.views.links import pack
 
 STEP_PAGE, AUTOMATON_PAGE = "pages/step.py", "pages/automaton.py"
 
+BLANK_TITLE = "My automaton"
+
+_EDITED = " (edited)"
 _sessions: dict[str, str] = {}  # each owner's latest Streamlit session
 
 
@@ -53,6 +56,7 @@ class Workspace:
     opening: str = field(default_factory=new_token)  # changes when the server, not the user, sets the word
     revision: str = field(default_factory=new_token)  # changes with any edit not made on the canvas
     canvas_edits: int = 0  # how many edits the canvas has sent in this revision
+    extras: dict[str, str] = field(default_factory=dict)  # other pages' work, kept with the rest
 
     @property
     def draft(self) -> Draft:
@@ -62,7 +66,7 @@ class Workspace:
     def description(self) -> str:
         """The example's own line, while this is an example, and otherwise the size."""
         for name, entry in EXAMPLES.items():
-            if entry.title == self.title and example(name) == self.automaton.nfa:
+            if entry.title == self.title and example(name) == self.draft:
                 return entry.description
         sizes = ((len(self.draft.states), "state"), (len(self.draft.transitions), "move"))
         return ", ".join(f"{count:,} {what}{'s' * (count != 1)}" for count, what in sizes)
@@ -99,7 +103,8 @@ def require_nfa() -> NFA:
     if workspace.automaton.nfa is None:
         lacking = "a start state" if workspace.draft.states else "states"
         st.info(f"The automaton is still a draft: it needs {lacking}.", icon=":material/edit:")
-        st.page_link(AUTOMATON_PAGE, label="Finish it in the editor", icon=":material/arrow_forward:")
+        if st.button("Finish it in the editor", icon=":material/arrow_forward:"):
+            st.switch_page(AUTOMATON_PAGE)
         st.stop()
     return workspace.automaton.nfa
 
@@ -107,8 +112,8 @@ def require_nfa() -> NFA:
 def adopt(draft: Draft, title: str, word: Word | None = None, notes: Iterable[str] = ()) -> None:
     """Make `draft` the current automaton. A `str` word is text as typed; with none, one is suggested."""
     workspace = current()
-    workspace.title, workspace.notes = title, tuple(notes)
     change(draft)
+    workspace.title, workspace.notes = title, tuple(notes)
     nfa = workspace.automaton.nfa
     if word is None and nfa:
         accepted, rejected = suggested_words(nfa)
@@ -123,6 +128,8 @@ def adopt_example(name: str) -> None:
 def change(draft: Draft, canvas_edits: int | None = None) -> None:
     """Edit the current automaton, keeping its word."""
     workspace = current()
+    if workspace.title != BLANK_TITLE and draft != workspace.draft:
+        workspace.title, workspace.notes = workspace.title.removesuffix(_EDITED) + _EDITED, ()
     workspace.automaton, workspace.canvas_edits = Automaton(draft), canvas_edits or 0
     if canvas_edits is None:
         workspace.revision = new_token()

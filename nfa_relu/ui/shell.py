@@ -38,12 +38,14 @@ def run(pages: list[StreamlitPage]) -> None:
             return
     problem = keeper.follow_link()
     with unseen:
-        keeper.keep()
+        kept = keeper.keep("before")  # first, because a page may stop early
     with st.container(key="notices"):
         if problem:
             show_error(problem)
     with reporting():
         page.run()
+    with unseen:
+        keeper.keep("after", unless=kept)
     _start_workers_soon()
 
 

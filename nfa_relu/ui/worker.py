@@ -56,7 +56,7 @@ def serve() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library's print must not land among the replies
     if hasattr(os, "nice"):
         os.nice(5)  # pages answer first
-    import nfa_relu.network.relu  # noqa: F401  (loads torch before the first job waits for it)
+    import nfa_relu.training.masked  # noqa: F401  (loads torch before the first job waits for it)
 
     with contextlib.suppress(EOFError, BrokenPipeError):
         _answer(sys.stdin.buffer, replies)

@@ -3,12 +3,13 @@
 import base64
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from nfa_relu.automata.examples import EXAMPLES, example
 from nfa_relu.automata.nfa import NFA, Draft
+from nfa_relu.automata.regex import reading_notes
 from nfa_relu.errors import InputError, check_limit, quote
 from nfa_relu.formats.native import from_document, to_document
 
@@ -26,6 +27,7 @@ class Link(NamedTuple):
     title: str
     word: str | None
     step: int
+    notes: Sequence[str] = ()
 
 
 def pack(draft: Draft) -> str:
@@ -69,7 +71,11 @@ def read_link(query: Mapping[str, str]) -> Link:
     if "a" in query:
         return Link(unpack(query["a"]), "Shared automaton", word, int(step))
     if "regex" in query:
-        return Link(NFA.from_regex(query["regex"]), query["regex"] or "ε", word, int(step))
+        pattern = query["regex"]
+        notes = reading_notes(pattern)
+        if " " in pattern:
+            notes.append("Spaces in the link's regular expression were skipped. In a link, write + as %2B.")
+        return Link(NFA.from_regex(pattern), pattern or "ε", word, int(step), notes)
     if "example" in query:
         nfa, entry = example(query["example"]), EXAMPLES[query["example"].lower()]
         return Link(nfa, entry.title, entry.word if word is None else word, int(step))

@@ -26,9 +26,7 @@ h1 {{ font-size: 22px; overflow-wrap: anywhere; }}
 <main></main>
 <script type="module">
 {script}
-const stepper = new Stepper(null);
-document.querySelector("main").append(stepper.root);
-stepper.update({data});
+mountOnce(document.querySelector("main"), () => new Stepper(null)).update({data});
 </script>
 </html>
 """

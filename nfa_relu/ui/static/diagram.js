@@ -78,10 +78,17 @@ export class Diagram {
     }
   }
 
+  // What has not changed keeps its element.
   draw(scene) {
+    const earlier = this.drawn;
+    this.drawn = new Map();
+    const kept = (make) => (item, index) => {
+      const key = JSON.stringify([index, item]);
+      return this.drawn.set(key, earlier?.get(key) ?? make(item, index)).get(key);
+    };
     this.scene = scene;
-    this.arrows = scene.arrows.map(drawArrow);
-    this.nodes = scene.nodes.map(drawNode);
+    this.arrows = scene.arrows.map(kept(drawArrow));
+    this.nodes = scene.nodes.map(kept(drawNode));
     show(this.world, this.arrows, this.nodes);
   }
 
