@@ -15,4 +15,4 @@ with st.container(key="train-target"):
         st.caption(
             f"This run is on an earlier automaton. Start again to train {plain(session.current().title)}."
         )
-job_panel.watch(SLOT, show_runs, every=0.3)
+job_panel.watch(SLOT, show_runs, every=0.4)

@@ -17,8 +17,10 @@ _CURVES = {
     "sparsity": "Sparsity",
     "violations": "Mask violations",
 }
+# Fitted margins and drag handles would double the time that a frame takes.
+_FIXED: dict[str, object] = {"automargin": False, "fixedrange": True}
 _MOST_ARROWS = 100  # more than this is slow to lay out, and too tangled to read
-_MOST_NAMES = 48  # along the bottom of a heatmap
+_MOST_NAMES = 24  # along the bottom of a heatmap
 _MOST_COLUMNS = 260
 
 
@@ -36,7 +38,7 @@ def curves(runs: Mapping[str, Sequence[Epoch]], epochs: int, shown: int = 0) -> 
             traces.append(trace | {"xaxis": x, "yaxis": y, "marker": {"color": colour}})
         highest = max((max(values) for _, values in series.values()), default=0)
         top = {"loss": highest or 1, "violations": max(4, highest)}.get(field)
-        axis = {"gridcolor": "#8883", "zeroline": False, "automargin": True}
+        axis = {"gridcolor": "#8883", "zeroline": False} | _FIXED
         domain = [panel * 0.26, panel * 0.26 + 0.215]
         layout[f"xaxis{suffix}"] = axis | {"anchor": y, "domain": domain, "range": [0, epochs]}
         layout[f"yaxis{suffix}"] = axis | {"anchor": x, "range": [-0.04 * (top or 1), 1.04 * (top or 1)]}
@@ -50,7 +52,7 @@ def curves(runs: Mapping[str, Sequence[Epoch]], epochs: int, shown: int = 0) -> 
             layout["shapes"].append(_rule(xref=x, x0=0, x1=epochs, yref=y, y0=constant, y1=constant))
             place = {"xref": x, "x": epochs, "xanchor": "right", "yref": y, "y": constant}
             layout["annotations"].append(_note("constant answer", **place) | {"yanchor": "top"})
-    return figure(traces, margin={"t": 24}, showlegend=False, **layout)
+    return figure(traces, margin={"t": 24, "l": 30, "b": 22}, showlegend=False, **layout)
 
 
 def _note(text: str, **place: object) -> dict[str, object]:
@@ -102,14 +104,14 @@ def weight_heatmap(nfa: NFA, weights: NDArray[np.float32], first_layer: int = 0)
     return figure(
         [trace],
         annotations=headings,
-        margin={"t": 22},
+        margin={"t": 22, "l": 34 + 7 * max(map(len, names)), "b": 40},
         xaxis=_named_axis(columns, "from", _MOST_NAMES),
         yaxis=_named_axis(names, "to", 12) | {"autorange": "reversed"},
     )
 
 
 def _named_axis(names: list[str], title: str, most: int) -> dict[str, object]:
-    return {
+    return _FIXED | {
         "title": {"text": title, "standoff": 4},
         "tickvals": list(range(len(names))),
         "ticktext": names,

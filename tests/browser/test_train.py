@@ -4,20 +4,17 @@ from nfa_relu import compare, example
 from nfa_relu.network.weights import load_weights
 
 
-def test_train_side_by_side_pause_scrub_refresh_and_replay(page, tmp_path):
-    page.goto("/train")
-    page.get_by_role("button", name="Start training").click()
-    masked, unmasked = page.locator(".st-key-train-run-0"), page.locator(".st-key-train-run-1")
-    expect(unmasked).to_contain_text("Different language")
-    plot = page.locator(".live-plot").first.element_handle()
-    page.get_by_role("button", name="Pause").click()
-    expect(page.get_by_role("button", name="Resume")).to_be_visible()
-    assert plot.evaluate("node => node.isConnected"), "the plot was mounted again, which blinks"
+def press(page, name):
+    page.get_by_test_id("stMain").get_by_role("button", name=name).click()
 
-    page.reload()
-    page.get_by_role("button", name="Resume").click()
-    expect(page.get_by_text("Finished.")).to_be_visible()
+
+def test_two_runs_from_one_seed_can_be_scrubbed_saved_and_replayed(page, tmp_path):
+    page.goto("/train")
+    press(page, "Start training")
+    masked, unmasked = page.locator(".st-key-train-run-0"), page.locator(".st-key-train-run-1")
+    expect(page.get_by_text("Finished.")).to_be_visible(timeout=60_000)
     expect(masked).to_contain_text("Exactly the same language")
+    expect(unmasked).to_contain_text("Different language")
     with page.expect_download() as download:
         masked.get_by_role("button", name="Weights").click()
     download.value.save_as(tmp_path / "w.safetensors")
@@ -33,11 +30,21 @@ def test_train_side_by_side_pause_scrub_refresh_and_replay(page, tmp_path):
     expect(page.get_by_role("status").filter(has_text="Step 0 of")).to_be_visible()
 
 
-def test_a_stopped_run_keeps_its_history(page):
+def test_a_run_pauses_outlives_a_refresh_and_keeps_its_history_when_stopped(page):
     page.goto("/train?example=a-b-c")
-    page.get_by_role("button", name="Start training").click()
-    expect(page.get_by_text("Held out:").first).to_be_visible()
-    page.get_by_role("button", name="Stop", exact=False).last.click()
+    press(page, "More")
+    page.get_by_label("Epochs").fill("1000")
+    page.get_by_label("Epochs").press("Enter")
+    press(page, "Start training")
+    plot = page.locator(".st-key-train-curves .live-plot").element_handle()
+    press(page, "Pause")
+    expect(page.get_by_role("slider")).to_be_attached()
+    assert plot.evaluate("node => node.isConnected"), "the plot was mounted again, which blinks"
+
+    page.reload()
+    press(page, "Resume")
+    expect(page.get_by_text("of 1000")).to_be_visible()
+    press(page, "Stop")
     expect(page.get_by_text("Stopped.")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="History").first.click()
