@@ -2,6 +2,7 @@ import streamlit as st
 
 from nfa_relu.ui import job_panel, jobs
 from nfa_relu.ui.extract_form import show_form, show_introduction
+from nfa_relu.ui.extract_guided import show_guided
 from nfa_relu.ui.extract_inside import show_hidden_states, show_two_networks
 from nfa_relu.ui.extract_results import show_methods, show_rounds
 from nfa_relu.ui.extract_run import SLOT, TAB_KEY, WORD_TAB, Run
@@ -11,6 +12,7 @@ VIEWS = {
     "Three methods": show_methods,
     "L\\* step by step": show_rounds,
     WORD_TAB: show_two_networks,
+    "Under a language model": show_guided,
 }
 
 st.session_state.update(st.session_state.pop("extract-next", {}))  # set by a button below these widgets

@@ -2,31 +2,49 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from nfa_relu.commands.extract_report import Report
 from nfa_relu.commands.inputs import about, check_output, open_automaton, printable, save_automaton
 from nfa_relu.commands.options import AsJson, Device, Seed, print_json, with_progress
 from nfa_relu.errors import InputError
-from nfa_relu.extraction.settings import CELLS, METHODS, Extracting, Training, check_choice
+from nfa_relu.extraction.settings import (
+    CELLS,
+    LEARNERS,
+    METHODS,
+    REFERENCES,
+    Extracting,
+    Guiding,
+    Training,
+    check_choice,
+)
+from nfa_relu.formats import WRITE_FORMATS
+from nfa_relu.formats.files import read_file, write_file
 
 if TYPE_CHECKING:
-    from nfa_relu.extraction.judging import Assessment
+    from nfa_relu.extraction.languages import Language
     from nfa_relu.extraction.recogniser import Recogniser
-    from nfa_relu.extraction.study import Mistakes
     from nfa_relu.extraction.training import Epoch
+    from nfa_relu.weighted.files import Model
 
 NETWORK_SUFFIX = ".safetensors"
 
 
-def _training(text: str, *names: str) -> Any:
-    return typer.Option(*names, help=text, rich_help_panel="Training")
+def _training(text: str) -> Any:
+    return typer.Option(help=text, rich_help_panel="Training")
 
 
 def _extraction(text: str) -> Any:
     return typer.Option(help=text, rich_help_panel="Extraction")
+
+
+def _guided(text: str) -> Any:
+    return typer.Option(help=text, rich_help_panel="Under a reference language model")
 
 
 def command(
@@ -48,7 +66,9 @@ def command(
     epochs: Annotated[int, _training("The most epochs, of 16 batches each.")] = Training.epochs,
     train_seconds: Annotated[float, _training("The most time for training.")] = Training.seconds,
     save_network: Annotated[Path | None, _training(f"Save the network here ({NETWORK_SUFFIX}).")] = None,
-    method: Annotated[str, _extraction("lstar, kmeans or quantize; all compares the three.")] = "lstar",
+    method: Annotated[
+        str | None, _extraction("lstar (the default), kmeans, quantize or all. Guided: sampling or probable.")
+    ] = None,
     clusters: Annotated[int, _extraction("k, for k-means.")] = Extracting.clusters,
     transitions: Annotated[
         str, _extraction("majority or breadth-first, for k-means.")
@@ -56,6 +76,14 @@ def command(
     bins: Annotated[int, _extraction("Bins for each hidden unit, for quantisation.")] = Extracting.bins,
     max_states: Annotated[int, _extraction("The most states, before minimising.")] = Extracting.max_states,
     seconds: Annotated[float, _extraction("The most time for each method.")] = Extracting.seconds,
+    reference: Annotated[
+        str | None,
+        _guided("typical, uniform, or the file of a PFA or language model. Runs both learners and plain L*."),
+    ] = None,
+    queries: Annotated[int, _guided("Each learner's budget.")] = Guiding.queries,
+    tolerance: Annotated[float, _guided("The error that the test oracle allows.")] = Guiding.tolerance,
+    penalty: Annotated[float, _guided("C, the sampling learner's penalty for size.")] = Guiding.penalty,
+    plot: Annotated[Path | None, _guided("Save the plot of error against queries (.html).")] = None,
     seed: Seed = 0,
     device: Device = None,
     as_json: AsJson = False,
@@ -68,104 +96,98 @@ def command(
     nfa-relu extract tomita3 --cell gru --method lstar -o tomita3.jff
     nfa-relu extract machine.json --method all --save-network rnn.safetensors
     nfa-relu extract rnn.safetensors --method kmeans --clusters 15
+    nfa-relu extract brackets --reference typical --plot errors.html
     """
     import torch
 
-    from nfa_relu.extraction.judging import Assessment
-    from nfa_relu.extraction.study import Mistakes, examine
-    from nfa_relu.formats import WRITE_FORMATS
+    from nfa_relu.extraction.origin import Origin
+    from nfa_relu.extraction.study import examine
+    from nfa_relu.extraction.training import Epoch
 
     torch.set_num_threads(1)  # the matrices are small, and more threads only wait for each other
     training = Training(
         cell.lower(), units, sampling, labels, words, longest, rate, epochs, train_seconds, seed
     )
-    check_choice(method := method.lower(), [*METHODS, "all"], "method")
-    methods = [
-        Extracting(name, clusters, transitions, bins, max_states, seconds, seed)
-        for name in (METHODS if method == "all" else [method])
-    ]
-    if output:
-        check_output(output, WRITE_FORMATS, [language])
-    if save_network:
-        check_output(save_network, [NETWORK_SUFFIX], [language])
+    extracting = Extracting("lstar", clusters, transitions, bins, max_states, seconds, seed)
+    guiding = Guiding(queries, tolerance, penalty, max_states, seconds, seed)
+    method = method.lower() if method else "all" if reference else "lstar"
+    check_choice(method, [*(LEARNERS if reference else METHODS | LEARNERS), "all"], "method")
+    if not reference and method not in (*METHODS, "all"):
+        reference = "typical"
+    if not reference and (plot or guiding != Guiding(max_states=max_states, seconds=seconds, seed=seed)):
+        raise InputError("--queries, --tolerance, --penalty and --plot need --reference.")
+    for path, extensions in ((output, WRITE_FORMATS), (save_network, [NETWORK_SUFFIX]), (plot, [".html"])):
+        if path:
+            check_output(path, extensions, [language, reference or language])
 
-    network, epoch = _network(language, training, device)
+    network, epochs_to_run = _network(language, training, device)
+    model = _reference(reference, Origin.of(network).language, device) if reference else None
+    *_, epoch = None, *with_progress(epochs_to_run, Epoch.summary)
     if save_network:
         network.save(save_network)
-    records = list(with_progress(examine(network, methods), lambda _: "Extracting"))
-    results = [record for record in records if isinstance(record, Assessment)]
-    mistakes = next(record for record in records if isinstance(record, Mistakes))
-    # Chosen without a look at the target, as it would have to be for a network of unknown language.
-    best = max(results, key=lambda result: (result.agreement, -len(result.extraction.dfa.states)))
+    report = Report(network, epoch, tolerance)
+    work: Iterable[object]
+    if model is None:
+        work = examine(
+            network, [replace(extracting, method=name) for name in METHODS if method in (name, "all")]
+        )
+    else:
+        from nfa_relu.weighted.guided import guided_study
+
+        work = guided_study(network, model, guiding)
+    for record in with_progress(work, lambda _: "Extracting"):
+        report.add(record)
+    chosen = report.chosen(method)
     if output:
-        save_automaton(best.extraction.dfa, output)
+        save_automaton(chosen.extraction.dfa, output)
+    if plot:
+        _save_plot(report, plot)
     if as_json:
-        print_json(_as_json(network, epoch, best, results, mistakes))
+        print_json(report.to_json(chosen))
         return
-    _print_report(network, epoch, results, mistakes)
+    print(report.to_text())
     if output:
-        print("\n" + printable(f"Saved the DFA from {METHODS[best.extraction.method]} as {output}."))
+        print("\n" + printable(f"Saved the DFA from {report.title(chosen)} as {output}."))
 
 
-def _network(source: str, training: Training, device: str | None) -> tuple[Recogniser, Epoch | None]:
-    """The network in a file, or one newly trained, with its last epoch."""
+def _network(source: str, training: Training, device: str | None) -> tuple[Recogniser, Iterable[Epoch]]:
+    """The network in a file, or a new one with the epochs that will train it."""
     from nfa_relu.extraction.languages import BRACKETS, Language
     from nfa_relu.extraction.origin import Origin
     from nfa_relu.extraction.recogniser import Recogniser
-    from nfa_relu.extraction.training import Epoch, Trainer
-    from nfa_relu.formats.files import read_file
+    from nfa_relu.extraction.training import Trainer
     from nfa_relu.network.device import choose_device
 
     where = choose_device(device)
+    # An exact network's weights have the same extension, and stand for their automaton.
     if source.lower().endswith(NETWORK_SUFFIX) and Recogniser.FORMAT.encode() in (data := read_file(source)):
         if training != Training(seed=training.seed):
             raise InputError("A saved network is already trained, so the training options do not apply.")
         with about(source):
             network = Recogniser.from_bytes(data, where)
             Origin.of(network)
-        return network, None
+        return network, ()
     is_brackets = source.lower() == BRACKETS and not Path(source).is_file()
     trainer = Trainer(
         Language.brackets() if is_brackets else Language.of(open_automaton(source)), training, where
     )
-    *_, last = with_progress(trainer, Epoch.summary)
-    return trainer.network, last
+    return trainer.network, trainer
 
 
-def _as_json(
-    network: Recogniser, epoch: Epoch | None, best: Assessment, results: list[Assessment], mistakes: Mistakes
-) -> dict[str, Any]:
-    from nfa_relu.formats.native import to_document
+def _reference(name: str, language: Language, device: str | None) -> Model:
+    from nfa_relu.commands.models import open_model
+    from nfa_relu.weighted.oracles import built_in_reference, checked_reference
 
-    return best.to_json() | {
-        "dfa": to_document(best.extraction.dfa),
-        "methods": [result.to_json() for result in results],
-        "network": {
-            "cell": network.cell_name,
-            "units": network.cell.units,
-            "spectral_norm": network.cell.spectral_norm(),
-            "training": epoch and epoch._asdict(),
-            "wrong_on": [mistake._asdict() for mistake in mistakes.words],
-        },
-    }
+    if name.lower() in REFERENCES and not Path(name).is_file():
+        return built_in_reference(name.lower(), language)
+    model = open_model(name, device)
+    with about(name):
+        return checked_reference(model, language.alphabet)
 
 
-def _print_report(
-    network: Recogniser, epoch: Epoch | None, results: list[Assessment], mistakes: Mistakes
-) -> None:
-    from nfa_relu.automata.text import show_word
+def _save_plot(report: Report, path: Path) -> None:
+    from plotly.io import to_html
 
-    cell = network.cell
-    lines = [f"{CELLS[network.cell_name]}, {cell.units} units, spectral norm {cell.spectral_norm():.2f}."]
-    lines += [epoch.summary()] if epoch else []
-    lines.append(mistakes.summary())
-    for word, accepts in mistakes.words[:3]:
-        lines.append(f"  it {'accepts' if accepts else 'rejects'} {show_word(word, network.alphabet)}")
-    for result in results:
-        lines += [
-            "",
-            f"{METHODS[result.extraction.method]}: {result.about_run()} {result.about_limit() or ''}".strip(),
-        ]
-        lines.append(f"  Does it agree with the network? On {result.about_network()}")
-        lines.append(f"  Is it the target? {result.about_target()}")
-    print(*map(printable, lines), sep="\n")
+    from nfa_relu.views.guided_errors import error_curves
+
+    write_file(path, to_html(error_curves(report.points, report.tolerance), validate=False).encode())

@@ -1,19 +1,20 @@
 """The three extractors, behind one entry point."""
 
-import time
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
 from nfa_relu.automata.nfa import NFA, Draft, Word
 from nfa_relu.extraction import regions
+from nfa_relu.extraction.limits import Clock, CutShortError
 from nfa_relu.extraction.lstar import LStar
 from nfa_relu.extraction.origin import Origin
 from nfa_relu.extraction.partition import PartitionCheck
-from nfa_relu.extraction.queries import CutShortError, PrefixTree, check_acceptor, network_verdicts
+from nfa_relu.extraction.queries import PrefixTree, check_acceptor, network_verdicts
 from nfa_relu.extraction.recogniser import Acceptor, Recogniser
 from nfa_relu.extraction.sampling import uniform_words
 from nfa_relu.extraction.settings import MAX_SYMBOLS, Extracting, check_range
@@ -23,8 +24,6 @@ SAMPLE_WORDS = 1_000
 SAMPLE_LONGEST = 20
 _SAMPLED_COORDINATES = 300_000  # prefixes times state size, for k-means and the bins' ranges
 _FEWEST_SAMPLED_PREFIXES = 2_000
-
-Record = TypeVar("Record")
 
 
 class Round(NamedTuple):
@@ -78,34 +77,13 @@ def extract(network: Acceptor, words: Iterable[Word] | None = None, **settings: 
     return result
 
 
-class Clock:
-    """Seconds spent so far, less those for which the caller held a record."""
-
-    def __init__(self, limit: float) -> None:
-        self.limit, self._start = limit, time.perf_counter()
-
-    @property
-    def seconds(self) -> float:
-        return time.perf_counter() - self._start
-
-    def check(self) -> None:
-        if self.seconds > self.limit:
-            raise CutShortError("time")
-
-    def hand_over(self, record: Record) -> Iterator[Record]:
-        seconds = self.seconds
-        yield record
-        self._start = time.perf_counter() - seconds
-
-
 def extracting(
     network: Acceptor, settings: Extracting, words: Words | None = None
 ) -> Iterator[Round | Extraction]:
     """L*'s rounds as they come, and last the result."""
-    import_libraries(settings.method)
     clock, tree = Clock(settings.seconds), PrefixTree(network)
     rng = np.random.default_rng(settings.seed)
-    if words is None and isinstance(network, Recogniser) and network.notes:
+    if words is None and isinstance(network, Recogniser) and "language" in network.notes:
         words = Origin.of(network).words(SAMPLE_WORDS, rng)
     elif words is None:
         words = uniform_words(tree.symbols, SAMPLE_WORDS, 0, SAMPLE_LONGEST, rng)
@@ -116,17 +94,20 @@ def extracting(
         try:
             for latest in _lstar_rounds(tree, words, settings.max_states, clock):
                 rounds.append(latest)
-                yield from clock.hand_over(latest)
+                with clock.paused():
+                    yield latest
             table = rounds[-1].table
         except CutShortError as limit:
             cut_short = str(limit)
-            constant = Table(np.zeros((1, tree.symbols), dtype=np.int64), np.array(tree.accepted[:1]))
+            constant = Table.constant(tree.symbols, tree.verdict(0))
             table = min(rounds, key=_cost).table if rounds else constant
     elif settings.method == "quantize":
         bins = regions.bin_regions(_sampled_states(tree, words), settings.bins)
-        table, cut_short = regions.breadth_first(tree, bins, settings.max_states, clock.check)
+        table, cut_short = regions.breadth_first(tree, bins, settings.max_states, clock)
     else:
         table, centres, cut_short = _kmeans(tree, words, settings, clock)
+    with clock.paused():
+        import automata.fa.dfa  # noqa: F401
     dfa = table.minimal(network.alphabet)
     yield Extraction(settings.method, dfa, cut_short, clock.seconds, len(table.moves), tuple(rounds), centres)
 
@@ -136,22 +117,13 @@ def _cost(hypothesis: Round) -> int:
     return hypothesis.wrong_words + len(hypothesis.table.moves)
 
 
-def import_libraries(method: str) -> None:
-    """These take longer to import than most extractions take to run, so the clock must not count them."""
-    import automata.fa.dfa  # noqa: F401
-
-    if method != "quantize":
-        import sklearn.cluster
-        import sklearn.svm  # noqa: F401
-
-
 def _lstar_rounds(tree: PrefixTree, words: Words, max_states: int, clock: Clock) -> Iterator[Round]:
     def membership(batch: list[Numbers]) -> list[bool]:
         clock.check()
         return tree.accepts(batch)
 
     verdicts, prefixes = network_verdicts(tree.network, words), words.prefixes
-    check, learner = PartitionCheck(tree, clock.check), LStar(tree.symbols, membership, max_states)
+    check, learner = PartitionCheck(tree, clock), LStar(tree.symbols, membership, max_states)
     for hypothesis in learner:
         table = hypothesis.table
         wrong = (table.verdicts(words) != verdicts) & prefixes
@@ -190,11 +162,11 @@ def _kmeans(
 ) -> tuple[Table, Floats, str | None]:
     sampled = _sampled_states(tree, words)
     clusters = min(settings.clusters, settings.max_states)
-    centres, cut_short = regions.cluster(sampled, clusters, settings.seed, clock.check)
+    centres, cut_short = regions.cluster(sampled, clusters, settings.seed, clock)
     if settings.transitions == "majority":
         table = regions.majority(tree, sampled, centres)
     else:
         table, _ = regions.breadth_first(
-            tree, lambda points: regions.nearest(points, centres).tolist(), clusters, lambda: None
+            tree, lambda points: regions.nearest(points, centres).tolist(), clusters, Clock(math.inf)
         )
     return table, centres, "states" if clusters < settings.clusters else cut_short

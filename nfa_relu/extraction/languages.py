@@ -48,7 +48,7 @@ class Language:
     def usual_longest(self) -> int:
         """A length at which words can reach any state, and go round the longest cycle a few times."""
         if self.dfa is None:
-            return 20
+            return 12
         moves, reached, depth = self.table(0).moves, np.array([0]), 0
         while len(reached) < len(moves):
             reached, depth = np.union1d(reached, moves[reached]), depth + 1

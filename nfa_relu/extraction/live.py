@@ -3,10 +3,10 @@
 import threading
 import time
 from collections.abc import Iterator, Sequence
+from importlib import import_module
 from typing import NamedTuple
 
 from nfa_relu.automata.text import show_word
-from nfa_relu.extraction.extractors import import_libraries
 from nfa_relu.extraction.judging import Assessment
 from nfa_relu.extraction.languages import Language
 from nfa_relu.extraction.origin import Origin
@@ -54,7 +54,7 @@ def train_and_extract(
 ) -> Iterator[object]:
     trainer = Trainer(language, training)
     probe = Probe(trainer.network)
-    importing = threading.Thread(target=import_libraries, args=["kmeans"])  # while the epochs are held
+    importing = threading.Thread(target=import_module, args=["sklearn.cluster"])  # while the epochs are held
     importing.start()
     try:
         yield _scene(trainer.network, probe)

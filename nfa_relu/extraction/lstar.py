@@ -12,7 +12,7 @@ import numpy as np
 from aalpy.learning_algs.deterministic.CounterExampleProcessing import rs_cex_processing
 from aalpy.learning_algs.deterministic.ObservationTable import ObservationTable
 
-from nfa_relu.extraction.queries import CutShortError
+from nfa_relu.extraction.limits import CutShortError
 from nfa_relu.extraction.tables import Bools, Numbers, Table
 
 _LARGEST_BATCH = 5_000  # words between two looks at the clock

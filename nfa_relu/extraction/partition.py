@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nfa_relu.extraction.limits import Clock
 from nfa_relu.extraction.lstar import Hypothesis
 from nfa_relu.extraction.queries import PrefixTree
 from nfa_relu.extraction.tables import Floats, Ints, Numbers, Table
@@ -31,8 +32,8 @@ class Visit(NamedTuple):
 class PartitionCheck:
     """The partition starts as one cell, and is kept from one hypothesis to the next."""
 
-    def __init__(self, tree: PrefixTree, check_time: Callable[[], None]) -> None:
-        self.tree, self.check_time = tree, check_time
+    def __init__(self, tree: PrefixTree, clock: Clock) -> None:
+        self.tree, self.clock = tree, clock
         self.splits: dict[Numbers, Split] = {}  # a cell is the path of parts that leads to it
         self._cell: dict[int, Numbers] = defaultdict(tuple)
 
@@ -51,14 +52,16 @@ class PartitionCheck:
             contradicted = [
                 visit.word + suffixes[column]
                 for (visit, column), end in zip(trials, ends, strict=True)
-                if self.tree.accepted[end] != answers[visit.state, column]
+                if self.tree.verdict(end) != answers[visit.state, column]
             ]
             if contradicted:
                 return min(contradicted, key=len)
             for cell, (newcomer, others) in clashes.items():
-                self.check_time()
+                self.clock.check()
                 points = self.tree.points([visit.node for visit in (newcomer, *others)])
-                self.splits[cell] = (_svm_split if self.splits else _coordinate_split)(points)
+                self.splits[cell] = (
+                    _widest_split(points, self.clock) if self.splits else _coordinate_split(points)
+                )
 
     def _walk(self, hypothesis: Table) -> tuple[Numbers | None, dict[Numbers, tuple[Visit, list[Visit]]]]:
         """A word with the wrong verdict, or else the cells where two states of the hypothesis met."""
@@ -67,10 +70,10 @@ class PartitionCheck:
         clashes: dict[Numbers, tuple[Visit, list[Visit]]] = {}
         level = [Visit((), 0, 0)]
         while level:
-            self.check_time()
+            self.clock.check()
             firsts = []
             for visit, cell in zip(level, self._cells([visit.node for visit in level]), strict=True):
-                if self.tree.accepted[visit.node] != accepting[visit.state]:
+                if self.tree.verdict(visit.node) != accepting[visit.state]:
                     return visit.word, {}
                 earlier = visitors.setdefault(cell, [])
                 if not earlier:
@@ -109,24 +112,29 @@ def _coordinate_split(points: Floats) -> Split:
     return lambda states: (states[:, chosen] > middles) @ bits
 
 
-def _svm_split(points: Floats) -> Split:
-    """Part the first point from the rest with a Gaussian-kernel SVM."""
-    from sklearn import config_context
-    from sklearn.svm import SVC
+def _widest_split(points: Floats, clock: Clock) -> Split:
+    """Part the first point from the rest by the widest margin."""
+    point, distances = points[0], ((points - points[0]) ** 2).sum(1)
+    closest = points[1 + distances[1:].argmin()]
 
-    gamma = 1 / max(((points - points[0]) ** 2).sum(1).max(), 1e-300)
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        svm = SVC(C=1e4, gamma=gamma, random_state=0).fit(points, np.arange(len(points)) == 0)
+    def halfway(states: Floats) -> Ints:
+        return np.where((states - (point + closest) / 2) @ (point - closest) > 0, 1, 0)
+
+    # No margin is wider than the gap to the closest point, so where this plane will do it is an SVM's answer.
+    if not halfway(points[1:]).any():
+        return halfway
+    with clock.paused():
+        from sklearn.svm import SVC
+
+    gamma = 1 / distances.max()
+    svm = SVC(C=1e4, gamma=gamma, random_state=0).fit(points, np.arange(len(points)) == 0)
     vectors, weights, bias = svm.support_vectors_, svm.dual_coef_[0], svm.intercept_[0]
 
-    def split(states: Floats) -> Ints:
+    def curved(states: Floats) -> Ints:
         # What svm.predict computes, without the checks that take ten times as long.
         kernel = np.exp(-gamma * ((states[:, None] - vectors) ** 2).sum(2))
         parts: Ints = (kernel @ weights + bias > 0).astype(np.int64)
         return parts
 
-    parts = split(points)
-    if len(points) == 2 or (parts[1:] != parts[0]).any():
-        return split
-    # The point is hemmed in. Two points can always be parted, so the walk still makes progress.
-    return _svm_split(points[[0, 1 + ((points[1:] - points[0]) ** 2).sum(1).argmin()]])
+    # A point that is hemmed in defeats the SVM. The plane still parts it from one other, which is progress.
+    return curved if np.ptp(curved(points)) else halfway

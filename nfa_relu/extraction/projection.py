@@ -27,7 +27,7 @@ class Probe:
 
     def __init__(self, network: Recogniser) -> None:
         origin, self._network = Origin.of(network), network
-        table = origin.language.table(origin.longest)
+        table = origin.language.table(2 * origin.longest)
         words = sample(table, "quota", PREFIXES_SHOWN, 0, origin.longest, np.random.default_rng(0))
         # Taking as many prefixes from each state keeps a dead state from filling the picture.
         by_state: dict[int, dict[Numbers, None]] = {0: {(): None}}

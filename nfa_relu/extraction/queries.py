@@ -8,16 +8,13 @@ import torch
 from torch import Tensor
 
 from nfa_relu.errors import InputError, quote
+from nfa_relu.extraction.limits import CutShortError
 from nfa_relu.extraction.recogniser import Acceptor
 from nfa_relu.extraction.tables import Bools, Floats, Numbers, Words
 
 CACHE_BYTES = 400_000_000
 _BYTES_A_PREFIX = 150  # its entries in the tree, beside its state
 _LARGEST = 1e15  # a ReLU state may overflow, and distances to infinity mean nothing
-
-
-class CutShortError(Exception):
-    """An extractor met a limit. The argument is "states", "time", "memory" or "queries"."""
 
 
 @torch.no_grad()
@@ -75,8 +72,11 @@ class PrefixTree:
     def nodes(self, words: Iterable[Numbers]) -> list[int]:
         return self.follow((0, word) for word in words)
 
+    def verdict(self, node: int) -> bool:
+        return self.accepted[node]
+
     def accepts(self, words: Iterable[Numbers]) -> list[bool]:
-        return [self.accepted[node] for node in self.nodes(words)]
+        return list(map(self.verdict, self.nodes(words)))
 
     def successors(self, nodes: Iterable[int]) -> list[int]:
         """Each node followed by each symbol."""

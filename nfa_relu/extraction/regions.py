@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
 
-from nfa_relu.extraction.queries import CutShortError, PrefixTree
+from nfa_relu.extraction.limits import Clock
+from nfa_relu.extraction.queries import PrefixTree
 from nfa_relu.extraction.tables import Floats, Ints, Table
 
 KMEANS_RESTARTS = 3
@@ -28,30 +29,25 @@ def bin_regions(sampled: Floats, bins: int) -> Regions:
     ]
 
 
-def cluster(
-    sampled: Floats, clusters: int, seed: int, check_time: Callable[[], None]
-) -> tuple[Floats, str | None]:
+def cluster(sampled: Floats, clusters: int, seed: int, clock: Clock) -> tuple[Floats, str | None]:
     """The centres of the best of a few runs of k-means, and the limit that ended them early, if any."""
-    from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
-    from threadpoolctl import threadpool_limits
+    with clock.paused():
+        from sklearn.cluster import KMeans
+        from sklearn.exceptions import ConvergenceWarning
+        from threadpoolctl import threadpool_limits
 
     fits: list[KMeans] = []
-    cut_short, state = None, np.random.RandomState(seed)
+    state = np.random.RandomState(seed)
     # With several threads, sums are taken in an order that changes from run to run.
     with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        try:
-            while len(fits) < KMEANS_RESTARTS:
-                if fits:
-                    check_time()
-                fits.append(KMeans(min(clusters, len(sampled)), max_iter=50, random_state=state).fit(sampled))
-        except CutShortError as limit:
-            cut_short = str(limit)
-    return min(fits, key=lambda fit: fit.inertia_).cluster_centers_, cut_short
+        while not fits or (len(fits) < KMEANS_RESTARTS and not clock.expired):
+            fits.append(KMeans(min(clusters, len(sampled)), max_iter=50, random_state=state).fit(sampled))
+    best = min(fits, key=lambda fit: fit.inertia_)
+    return best.cluster_centers_, "time" if len(fits) < KMEANS_RESTARTS else None
 
 
 def breadth_first(
-    tree: PrefixTree, regions: Regions, max_states: int, check_time: Callable[[], None]
+    tree: PrefixTree, regions: Regions, max_states: int, clock: Clock
 ) -> tuple[Table, str | None]:
     """The first word to reach a region speaks for it. Also gives the limit that was met, if any.
 
@@ -63,14 +59,12 @@ def breadth_first(
     while batch := firsts[len(moves) // tree.symbols :][:_NODES_A_BATCH]:
         nodes = tree.successors(batch)
         points, targets = tree.points(nodes), []
-        try:
-            check_time()
-        except CutShortError as limit:
-            cut_short = cut_short or str(limit)
         for node, region in zip(nodes, regions(points), strict=True):
             if region not in number and not cut_short:
                 if len(firsts) == max_states:
                     cut_short = "states"
+                elif clock.expired:
+                    cut_short = "time"
                 elif len(tree) + (len(firsts) + 1) * tree.symbols > tree.capacity:
                     cut_short = "memory"
                 else:

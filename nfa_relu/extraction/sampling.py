@@ -7,6 +7,7 @@ symbol, each weighted by the chance that random symbols will still get there.
 import numpy as np
 from numpy.random import Generator
 
+from nfa_relu.extraction.settings import MAX_LENGTH, MAX_TARGET_STATES
 from nfa_relu.extraction.tables import Bools, Floats, Ints, Table, Words
 
 
@@ -24,7 +25,8 @@ def sample(table: Table, strategy: str, count: int, shortest: int, longest: int,
         by_class = _Router(table, np.stack([~table.accepting, table.accepting]), longest, rng)
         by_class.write(words, start, start, np.arange(count) % 2, lengths[None] >= shortest)
     elif strategy == "quota":
-        by_state = _Router(table, np.eye(len(table.moves), dtype=bool), longest * 2 // 3, rng)
+        each_state = np.eye(len(table.moves), dtype=bool)[:MAX_TARGET_STATES]
+        by_state = _Router(table, each_state, min(longest, MAX_LENGTH) * 2 // 3, rng)
         reachable = np.flatnonzero(by_state.chance[:, :, 0].any(0))
         whole = words.lengths.copy()
         by_state.write(words, start, start, np.resize(rng.permutation(reachable), count), np.True_)

@@ -18,6 +18,8 @@ CELLS = {
 SAMPLINGS = {"quota": "Prefix quota", "upsampled": "Rare class up-sampled", "uniform": "Uniform"}
 LABELS = {"prefixes": "Every prefix", "words": "Whole words"}
 METHODS = {"lstar": "L*", "kmeans": "k-means", "quantize": "Quantisation"}
+LEARNERS = {"sampling": "Sampling", "probable": "Most probable words", "lstar": "Plain L*"}
+REFERENCES = {"typical": "Typical words and near misses", "uniform": "Uniform symbols"}
 TRANSITIONS = {"majority": "By majority", "breadth-first": "Breadth first"}
 ENDINGS = {
     "learnt": "every training and test label was met",
@@ -35,6 +37,7 @@ MAX_WORDS = 50_000
 MAX_LENGTH = 300
 MAX_EXTRACTED_STATES = 10_000
 MAX_CLUSTERS = 500
+MAX_QUERIES = 20_000
 MAX_SECONDS = 86_400.0
 
 
@@ -103,3 +106,21 @@ class Extracting:
         check_range(self.max_states, 1, MAX_EXTRACTED_STATES, "limit on states")
         check_range(self.seconds, 0, MAX_SECONDS, "extraction time in seconds")
         check_range(self.seed, 0, 2**32 - 1, "seed")
+
+
+@dataclass(frozen=True)
+class Guiding:
+    """How to extract under a reference language model. The limits hold for each learner."""
+
+    queries: int = 1_000
+    tolerance: float = 0.01
+    penalty: float = 0.25  # the sampling learner's C
+    max_states: int = Extracting.max_states
+    seconds: float = Extracting.seconds
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_range(self.queries, 1, MAX_QUERIES, "number of queries")
+        check_range(self.tolerance, 0, 1.0, "tolerance")
+        check_range(self.penalty, 0, 1000.0, "size penalty")
+        Extracting(max_states=self.max_states, seconds=self.seconds, seed=self.seed)

@@ -76,6 +76,10 @@ class Table(NamedTuple):
         moves[dfa.edges.source, dfa.edges.symbol] = dfa.edges.target
         return cls(moves[:, [dfa.symbol_index[a] for a in alphabet]], np.isin(dfa.states, dfa.accepting))
 
+    @classmethod
+    def constant(cls, symbols: int, verdict: bool) -> Self:
+        return cls(np.zeros((1, symbols), dtype=np.int64), np.array([verdict]))
+
     def states(self, words: Words) -> Ints:
         """The state after every prefix: (words, longest + 1)."""
         states = np.zeros((words.symbols.shape[1] + 1, len(words.lengths)), dtype=np.int64)

@@ -1,7 +1,6 @@
 """Training a recogniser on a language."""
 
 import math
-import time
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -12,6 +11,7 @@ from torch import Tensor
 from nfa_relu.automata.nfa import NFA
 from nfa_relu.errors import check_limit
 from nfa_relu.extraction.languages import Language
+from nfa_relu.extraction.limits import Clock
 from nfa_relu.extraction.origin import Origin
 from nfa_relu.extraction.recogniser import Recogniser
 from nfa_relu.extraction.settings import ENDINGS, Training, share
@@ -119,15 +119,14 @@ class Trainer:
             yield [self._train[number] for number in self._rng.integers(allowed, size=BATCHES_AN_EPOCH)]
 
     def __iter__(self) -> Iterator[Epoch]:
-        settings, seconds, since, fitted = self.settings, 0.0, time.perf_counter(), 0
+        settings, clock, fitted = self.settings, Clock(self.settings.seconds), 0
         adam = Adam(settings.rate, betas=(0.9, 0.99), clip_norm=1.0)
         for number, loss in enumerate(
             descend(self.network.parameters(), self._loss, self._epochs(), adam), 1
         ):
             self._share += 0.2 if loss < 0.1 else 0.01
             (train, train_met), (test, test_met) = self._score(self._some_train), self._score(self._test)
-            seconds += time.perf_counter() - since  # the clock stops while the caller holds an epoch
-            ended = "epochs" if number == settings.epochs else "time" if seconds >= settings.seconds else None
+            ended = "epochs" if number == settings.epochs else "time" if clock.expired else None
             fitted += train == 1
             if ended or (train_met and test_met) or fitted > PATIENCE:
                 train, train_met = self._score(self._all_train)
@@ -135,10 +134,11 @@ class Trainer:
                     ended = "learnt"
                 elif fitted > PATIENCE:
                     ended, fitted = "fitted" if train >= FITTED else ended, PATIENCE // 2
-            yield Epoch(number, loss, train, test, seconds, ended)
+            epoch = Epoch(number, loss, train, test, clock.seconds, ended)
+            with clock.paused():
+                yield epoch
             if ended:
                 return
-            since = time.perf_counter()
 
 
 def train_recogniser(nfa: NFA, device: DeviceChoice = None, **settings: Any) -> Recogniser:

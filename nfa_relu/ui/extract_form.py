@@ -1,8 +1,11 @@
 """The Extract page's choices, and what it shows before the first run."""
 
+from functools import lru_cache
+
 import streamlit as st
 
 from nfa_relu.automata.examples import EXAMPLES, example
+from nfa_relu.errors import InputError
 from nfa_relu.extraction.languages import Language
 from nfa_relu.extraction.settings import CELLS, LABELS, METHODS, SAMPLINGS, Extracting, Training
 from nfa_relu.ui import jobs, session
@@ -49,6 +52,9 @@ def show_form() -> str:
                 "A network saved from this page or by nfa-relu extract", ["safetensors"]
             )
             opened = st.button("Extract from it", disabled=upload is None)
+        job = jobs.find(SLOT)
+        if job and not (start or opened) and (reason := _mismatch(job, name, training)):
+            st.caption(reason, width=230)
     methods = [Extracting(method, seconds=EXTRACTION_SECONDS, seed=training.seed) for method in METHODS]
     with st.container(key="extract-problem"), reporting():
         if start or opened:
@@ -68,7 +74,21 @@ def show_form() -> str:
 def _language(name: str) -> Language:
     if name == _BRACKETS:
         return Language.brackets()
-    return Language.of(example(_TOMITA[name]) if name in _TOMITA else session.current().draft.finished())
+    return _language_of(example(_TOMITA[name]) if name in _TOMITA else session.current().draft.finished())
+
+
+_language_of = lru_cache(maxsize=16)(Language.of)
+
+
+def _mismatch(job: jobs.Job, name: str, training: Training) -> str | None:
+    """Why the results below do not belong to the choices above."""
+    if not isinstance(language := job.args[0], Language):
+        return "Below: the network that was opened."
+    try:
+        is_same = job.args[1] == training and _language(name).dfa == language.dfa
+    except InputError:
+        is_same = False
+    return None if is_same else "Below: a run with other choices."
 
 
 def _fill(job: jobs.Job | None) -> None:
@@ -92,9 +112,7 @@ def show_introduction(name: str) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         if name == _BRACKETS:
-            st.caption(
-                "Every ( is closed by a later ). The language is not regular, so every DFA is wrong somewhere."
-            )
+            st.caption("Each ( is closed by a later ). This is not regular, so any DFA is wrong somewhere.")
         elif name in _TOMITA:
             st.caption(plain(f"{name}: {EXAMPLES[_TOMITA[name]].description}"))
             show_diagram("extract-target", example(_TOMITA[name]))

@@ -12,6 +12,7 @@ from nfa_relu.ui.stepper import show_stepper
 from nfa_relu.views import hidden_states as views
 
 _BY_STATE, _BY_CLUSTER = "True state", "Cluster"
+_STEPPED_KEY = "extract-stepped"  # the stepper forgets its word when its automaton changes
 
 
 def show_hidden_states(run: Run) -> None:
@@ -113,6 +114,7 @@ def show_two_networks(run: Run) -> None:
         default="lstar",
         format_func=lambda name: plain(METHODS[name]),
         required=True,
+        on_change=lambda: st.session_state.update({WORD_KEY: st.session_state.get(_STEPPED_KEY, "")}),
     )
     dfa = run.result(method).assessment.extraction.dfa
     with right:
@@ -120,6 +122,7 @@ def show_two_networks(run: Run) -> None:
         text = show_stepper(
             "extract-stepper", dfa, st.session_state.get(WORD_KEY) or _example(run), height=250
         )
+        st.session_state[_STEPPED_KEY] = text or show_word((), run.alphabet)
         dfa_buttons("extract-word", dfa, METHODS[method], text)
     with left:
         if (word := checked_word(run, text)) is None:

@@ -8,6 +8,8 @@ from nfa_relu.cli import build_app
 from nfa_relu.experiments import thesis
 from nfa_relu.experiments.thesis_log import RunLog
 from nfa_relu.experiments.thesis_report import report
+from nfa_relu.weighted import save_model
+from nfa_relu.weighted.examples import weighted_example
 
 SMALL = ["--units", "20", "--words", "1000"]
 
@@ -46,6 +48,10 @@ def test_extract_says_when_it_was_cut_short():
         (["tomita1", "--seconds", "nan"], "extraction time"),
         (["tomita1", "-o", "out.png"], "must end in"),
         (["tomita1", "--save-network", "missing/net.safetensors"], "no such folder"),
+        (["tomita1", "--reference", "weather"], "has the symbol 'w'"),
+        (["tomita1", "--reference", "binary-value"], "not probabilities"),
+        (["tomita1", "--reference", "typical", "--method", "kmeans"], "no method named 'kmeans'"),
+        (["tomita1", "--queries", 5], "need --reference"),
     ],
 )
 def test_extract_refuses_bad_input_before_training(arguments, message):
@@ -108,3 +114,25 @@ def test_the_report_follows_the_runs_and_not_the_thesis():
             "upper_success": 1,
         }
     ]
+
+
+def test_extract_under_a_reference_model_from_a_file(tmp_path):
+    model, out, plot = (tmp_path / name for name in ("model.json", "out.json", "errors.html"))
+    save_model(weighted_example("sticky-coin"), model)
+    options = ["--reference", model, "--method", "probable", "--queries", 200, "-o", out, "--plot", plot]
+    found = json.loads(run("extract", "tomita4", *SMALL, *options, "--json"))
+    last = {row["learner"]: row for row in found["errors"]}
+    assert {name: row["queries"] for name, row in last.items()} == {
+        "sampling": 200,
+        "probable": 200,
+        "lstar": 200,
+    }
+    assert (found["method"], last["probable"]["verdict"]) == ("probable", "within")
+    assert compare(load(out), example("tomita4")).verdict == "equal"
+    assert "Most probable words" in plot.read_text(encoding="utf-8")
+
+
+def test_a_guided_method_has_a_model_by_default_and_says_what_it_cannot_promise():
+    text = run("extract", "brackets", *SMALL, "--epochs", 3, "--method", "sampling", "--queries", 50)
+    for phrase in ("NP-hard", "Plain L*", "Most probable unseen: ε", "Is it the target? No."):
+        assert phrase in text

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from nfa_relu import NFA, InputError, compare, example
 from nfa_relu.automata.transform import minimise
 from nfa_relu.extraction import extract, queries
-from nfa_relu.extraction.partition import _svm_split
+from nfa_relu.extraction.limits import Clock
+from nfa_relu.extraction.partition import _widest_split
 from nfa_relu.extraction.queries import PrefixTree
 from tests.extraction.networks import Counter, OneHot, dfas, trained
 
@@ -58,8 +59,16 @@ def test_given_words_reveal_a_language_too_sparse_to_stumble_on():
 
 def test_a_point_that_is_hemmed_in_is_still_split_off():
     points = np.array([[0.0], [1e-7], [-1e-7], [50.0]])
-    parts = _svm_split(points)(points)
+    parts = _widest_split(points, Clock(1))(points)
     assert (parts[1:] != parts[0]).any()
+
+
+@pytest.mark.parametrize(
+    "others", [[[2, 0], [3, 1]], [[1, 0], [-1, 0.1], [0, 1], [0, -1]]], ids=["beside", "around"]
+)
+def test_a_split_parts_the_point_from_all_the_others(others):
+    points = np.array([[0.0, 0.0], *others])
+    assert _widest_split(points, Clock(1))(points).tolist() == [1] + [0] * len(others)
 
 
 def test_each_prefix_is_stepped_once_and_in_batches():

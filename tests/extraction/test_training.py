@@ -32,7 +32,7 @@ def trainer(name, **settings):
 
 @pytest.mark.parametrize("cell", CELLS)
 def test_every_cell_learns_tomita_4(cell, stray_tensors_fail):
-    run = trainer("tomita4", cell=cell)
+    run = trainer("tomita4", cell=cell, words=2000, longest=20)
     assert any(epoch.counts and epoch.test_accuracy == 1 for epoch in run)
     words = random_words("01", 100, 0, 10, random.Random(0))
     assert verdicts(run.network, words) == ["000" not in "".join(word) for word in words]
