@@ -53,7 +53,7 @@ def _from_document(document: dict[str, Any]) -> WFA:
 
 
 def read_model(data: bytes, name: str = "", device: DeviceChoice = None) -> tuple[Model, tuple[str, ...]]:
-    """A weighted automaton, a language model, or any other automaton made a PFA; with notes on the reading."""
+    """A weighted automaton, a language model, or another automaton made a PFA; and notes on the reading."""
     if PurePath(name).suffix.lower() == ".safetensors":
         from nfa_relu.weighted.language_model import LanguageModel
 

@@ -14,7 +14,6 @@ from nfa_relu.extraction.tables import Floats, Ints
 from nfa_relu.weighted.batches import CELLS_A_BATCH
 from nfa_relu.weighted.readers import Reader
 
-MAX_DEPTH = 10_000
 # Weights that agree to this share of their size are the same but for rounding.
 ROUNDING = 1e-12
 

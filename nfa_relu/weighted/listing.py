@@ -1,6 +1,7 @@
 """A model's words from the most probable down."""
 
 import heapq
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,15 +12,18 @@ from nfa_relu.extraction.tables import spell
 from nfa_relu.network.device import DeviceChoice
 from nfa_relu.weighted.batches import device_for_doubles
 from nfa_relu.weighted.files import Model
-from nfa_relu.weighted.frontier import MAX_DEPTH, ROUNDING, Frontier, Prefixes
+from nfa_relu.weighted.frontier import ROUNDING, Frontier, Prefixes
 from nfa_relu.weighted.language_model import OVERFLOW
 from nfa_relu.weighted.machine import WFA, Spelt, reachable
+from nfa_relu.weighted.outcome import MAX_LENGTH
 from nfa_relu.weighted.readers import readers_of
 
 MAX_WAITING = 2_000_000
 
 
-def most_probable(model: Model, device: DeviceChoice = None) -> Iterator[tuple[Spelt, float]]:
+def most_probable(
+    model: Model, device: DeviceChoice = None, budget: float = math.inf
+) -> Iterator[tuple[Spelt, float]]:
     """A word is given out once no waiting prefix could lead to a more probable one."""
     if isinstance(model, WFA) and not reachable(model.support).intersection(model.final):
         return
@@ -28,7 +32,8 @@ def most_probable(model: Model, device: DeviceChoice = None) -> Iterator[tuple[S
     found: list[tuple[float, int, list[int], float]] = []
     batch: Prefixes | None = frontier.root
     while batch is not None:
-        if frontier.is_full or batch.depth > MAX_DEPTH or len(found) > MAX_WAITING:
+        is_full = frontier.is_full or batch.depth > MAX_LENGTH or len(found) > MAX_WAITING
+        if is_full or frontier.visited > budget:
             raise InputError(
                 f"The next most probable word was still unsettled after {frontier.visited:,} prefixes."
             )

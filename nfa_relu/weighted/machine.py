@@ -219,7 +219,7 @@ class DPFA(PFA):
         for (state, symbol), targets in self._outgoing.items():
             if len(targets) > 1:
                 raise InputError(
-                    f"State {quote(state)} has {len(targets)} moves on {quote(symbol)}, and a DPFA allows one."
+                    f"State {quote(state)} has {len(targets)} moves on {quote(symbol)}, but a DPFA has one."
                 )
 
 

@@ -15,7 +15,7 @@ _SMALLEST, _LARGEST = Fraction(1, 10**MAX_EXPONENT), Fraction(10**MAX_EXPONENT)
 
 
 def read_weight(value: object) -> Fraction:
-    """A number, or text such as `0.25`, `0,25`, `1/4` or `25%`. A float counts as the decimal it prints as."""
+    """A number, or text such as `0.25`, `0,25`, `1/4` or `25%`. A float is the decimal it prints as."""
     if isinstance(value, Real | Decimal | str) and not isinstance(value, bool):
         try:
             return _read(value)

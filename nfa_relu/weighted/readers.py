@@ -5,7 +5,6 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
-from scipy import sparse
 from torch import Tensor
 
 from nfa_relu.extraction.tables import Floats, Ints
@@ -44,7 +43,9 @@ def readers_of(
     machines = [model for model in models if isinstance(model, WFA)]
     room = _MOST_CELLS // max((len(m.states) * len(m.alphabet) + 1 for m in machines), default=1)
     horizon = min(_MOST_HORIZON, room, 20 + max(map(_depth, machines), default=0))
-    horizon = horizon if longest is None else min(horizon, longest)
+    if longest is not None:  # weights that can grow have no limit past the horizon
+        can_grow = not all(isinstance(machine, PFA) for machine in machines)
+        horizon = min(longest, min(_MOST_HORIZON, room) if can_grow else horizon)
     return [
         AutomatonReader(model, alphabet, device, horizon)
         if isinstance(model, WFA)
@@ -96,24 +97,26 @@ class AutomatonReader:
     """A state is the forward vector, cut down to the states that are live at its depth."""
 
     def __init__(self, machine: WFA, alphabet: Sequence[str], device: torch.device, horizon: int) -> None:
-        self.arrays, self._device, self._symbols = arrays_of(machine), device, len(alphabet)
+        self.arrays, self._device, self.symbols = arrays_of(machine), device, len(alphabet)
         place = {symbol: number for number, symbol in enumerate(alphabet)}
         self.symbol = np.array([place[a] for a in machine.alphabet], np.int64)[self.arrays.symbol]
         self.size, self.horizon = len(machine.states), horizon
         self._is_signed = min(part.min(initial=0) for part in self.arrays[3:]) < 0
-        self._limits, self._is_bounded = self._limits_by_length(isinstance(machine, PFA))
+        self._limits, self.is_bounded = self._limits_by_length(isinstance(machine, PFA))
         live = np.flatnonzero((self.arrays.start != 0) | (self.size <= _SMALL))
         self._by_live: dict[bytes, _Layer] = {}
         self._layers = [self._layer_on(live)]
         self.start = torch.as_tensor(self.arrays.start[None, live], device=device)
 
-    def stacked(self, weight: Floats) -> Floats:
+    def _stacked(self, weight: Floats) -> Floats:
         """The matrices of all symbols, one above the other, with these weights on the moves."""
         rows, shape = (
             self.symbol * self.size + self.arrays.source,
-            (max(1, self._symbols) * self.size, self.size),
+            (max(1, self.symbols) * self.size, self.size),
         )
         if self.size > _SMALL:
+            from scipy import sparse  # here, because it is slow to import
+
             return sparse.csr_array((weight, (rows, self.arrays.target)), shape)  # type: ignore[no-any-return]
         matrix = np.zeros(shape)
         matrix[rows, self.arrays.target] = weight
@@ -121,9 +124,9 @@ class AutomatonReader:
 
     @np.errstate(over="ignore", invalid="ignore")
     def _limits_by_length(self, is_pfa: bool) -> tuple[Floats, bool]:
-        """From each state, the least and most that a word of each length can weigh, by interval arithmetic."""
+        """From each state, the least and most that a word of each length can weigh."""
         weight, stop = self.arrays.weight, self.arrays.stop
-        signed, sizes = self.stacked(weight), self.stacked(np.abs(weight))
+        signed, sizes = self._stacked(weight), self._stacked(np.abs(weight))
 
         def widest(bound: Floats) -> Floats:
             return np.asarray((sizes @ bound).reshape(-1, self.size).max(0))
@@ -158,7 +161,7 @@ class AutomatonReader:
             following = live if self.size <= _SMALL else np.unique(self.arrays.target[used])
             rows = self.symbol[used] * len(following) + np.searchsorted(following, self.arrays.target[used])
             places = np.stack([rows, np.searchsorted(live, self.arrays.source[used])])
-            shape = self._symbols * len(following), len(live)
+            shape = self.symbols * len(following), len(live)
             moves = torch.sparse_coo_tensor(
                 places, self.arrays.weight[used], shape, device=self._device, check_invariants=False
             ).coalesce()
@@ -175,7 +178,7 @@ class AutomatonReader:
     def children(self, states: Tensor, depth: int) -> Tensor:
         _, _, moves, following = self.layer(depth)
         products = (moves @ states.T.contiguous()).T if moves.is_sparse else states @ moves.T
-        return products.reshape(len(states) * self._symbols, len(following))
+        return products.reshape(len(states) * self.symbols, len(following))
 
     def outlook(self, states: Tensor, depth: int, remaining: int | None = None) -> Outlook:
         limits = self.layer(depth).limits
@@ -187,7 +190,7 @@ class AutomatonReader:
         else:
             both = states @ limits.flatten(1)
         low, high = both[:, :columns], both[:, columns:]
-        if not self._is_bounded and columns == self.horizon + 2:
+        if not self.is_bounded and columns == self.horizon + 2:
             high[:, -1] = torch.where(states.any(1), torch.inf, 0)
             low[:, -1] = -high[:, -1]
         return Outlook(states @ limits[:, 0, 0], low, high)
