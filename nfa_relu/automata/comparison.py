@@ -6,7 +6,7 @@ avoids building those DFAs at all, and is the one that finds the shortest words.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import getitem, or_
@@ -20,7 +20,7 @@ DEFAULT_BUDGET = 10_000_000
 _STEP_COST = 10  # a step on two small subsets takes about as long as ten active states do
 _HEAD_START = 3_000  # of the antichain search, which is all that most pairs need
 _TURN = 2_000
-_ANTICHAIN_SHARE = 0.1
+_ANTICHAIN_SHARE = 0.05
 _ANTICHAIN_LENGTH = 16  # forgetting older subsets only prunes less, and keeps each step's cost bounded
 _MOST_STATES_IN_A_MASK = 400
 _MOST_BITS_IN_A_ROW = 8_192
@@ -158,21 +158,21 @@ def _same_language(first: NFA, second: NFA) -> Generator[int, None, bool]:
             parent[node] = node = parent[parent[node]]
         return node
 
-    queue = deque([(left_start, right_start)])
-    while queue:
-        left, right = queue.popleft()
+    lefts, rights = [left_start], [right_start]  # a queue of pairs, which grows as it is read
+    for left, right in zip(lefts, rights, strict=True):
         new = len(parent)
         i, j = left_class.setdefault(left, new), right_class.setdefault(right, new)
         if new in (i, j):  # a subset not met before joins the class of the other
-            parent.append(min(i, j))
+            parent.append(j if i == new else i)
         elif i == j or (i := root(i)) == (j := root(j)):
             continue
         else:
             parent[j] = i
-        if bool(left_accepts(left)) != bool(right_accepts(right)):
+        if (not left_accepts(left)) != (not right_accepts(right)):
             return False
-        queue.extend(zip(left_row(left), right_row(right), strict=True))
-        yield _STEP_COST + len(alphabet) * (left_cost(left) + right_cost(right) + 2)
+        lefts += left_row(left)
+        rights += right_row(right)
+        yield _STEP_COST + len(alphabet) * ((left_cost or len(left)) + (right_cost or len(right)) + 2)
     return True
 
 
@@ -182,7 +182,7 @@ class _SubsetDfa(NamedTuple):
     start: Any
     row: Callable[[Any], Sequence[Any]]  # the subset that each symbol leads to
     accepts: Callable[[Any], object]
-    cost: Callable[[Any], int]  # of one step
+    cost: int  # of one step on one symbol; 0 if it is the size of the subset
 
 
 def _subset_dfa(nfa: NFA, alphabet: Sequence[str]) -> _SubsetDfa:
@@ -198,14 +198,16 @@ def _sets(nfa: NFA, alphabet: Sequence[str]) -> _SubsetDfa:
     tables = [moves.targets[nfa.symbol_index[s]] if s in nfa.symbol_index else {} for s in alphabet]
 
     def row(active: tuple[int, ...]) -> list[tuple[int, ...]]:
-        if len(active) == 1 and not moves.epsilon:
-            return [tuple(table.get(active[0], ())) for table in tables]
-        moved = [
-            {target for state in active if state in table for target in table[state]} for table in tables
-        ]
-        return [tuple(sorted(moves.close(frozenset(each)) if moves.epsilon else each)) for each in moved]
+        following = []
+        for table in tables:
+            if len(active) == 1:
+                moved: Iterable[int] = table.get(active[0], ())  # sorted already, as the edges are
+            else:
+                moved = sorted({target for state in active if state in table for target in table[state]})
+            following.append(tuple(sorted(moves.close(frozenset(moved))) if moves.epsilon else moved))
+        return following
 
-    return _SubsetDfa(tuple(sorted(moves.start)), row, moves.accepting.intersection, len)
+    return _SubsetDfa(tuple(sorted(moves.start)), row, moves.accepting.intersection, 0)
 
 
 class _ByteTable(dict[int, int]):
@@ -239,4 +241,4 @@ def _bit_masks(nfa: NFA, alphabet: Sequence[str]) -> _SubsetDfa:
         union = reduce(or_, map(getitem, tables, active.to_bytes(width, "little")))
         return [union >> shift & full for shift in shifts]
 
-    return _SubsetDfa(mask(moves.start), row, mask(moves.accepting).__and__, lambda _: 1 + width // 4)
+    return _SubsetDfa(mask(moves.start), row, mask(moves.accepting).__and__, 1 + width // 4)

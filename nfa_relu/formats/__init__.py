@@ -14,7 +14,7 @@ from typing import NamedTuple
 from nfa_relu.automata.nfa import NFA, Draft
 from nfa_relu.errors import InputError, InputWarning, quote
 from nfa_relu.formats.builder import Loaded, Written
-from nfa_relu.formats.files import MAX_FILE_BYTES, FilePath, decode, read_file, write_file
+from nfa_relu.formats.files import FilePath, check_size, decode, read_file, write_file
 
 __all__ = [
     "READ_EXTENSIONS",
@@ -32,6 +32,7 @@ __all__ = [
 class _Format(NamedTuple):
     module: str
     name: str
+    megabytes: int  # the largest file; less for a format that is slower to parse
     extensions: tuple[str, ...]  # the first is the one offered for writing
     also_written: tuple[str, ...] = ()
     opening: str = r"(?!)"  # how such a file starts
@@ -39,11 +40,11 @@ class _Format(NamedTuple):
 
 _DOT_COMMENTS = r"(?:\s++|(?://|#)[^\r\n]*+|/\*.*?\*/)*+"
 _FORMATS = (
-    _Format("json_files", "JSON", (".json", ".ao"), opening=r'\s*\{\s*"'),
-    _Format("jflap", "JFLAP", (".jff", ".jflap", ".xml"), opening=r"\s*<(\?xml|!|structure)"),
-    _Format("dot", "Graphviz DOT", (".dot", ".gv"), (".gv",), rf"{_DOT_COMMENTS}(strict\s+)?digraph\b"),
-    _Format("mata", "Mata", (".mata",), opening=r"(?:\s++|#[^\r\n]*+)*+@[a-z]+-(explicit|bits|intervals)"),
-    _Format("table", "CSV table", (".csv", ".tsv", ".txt")),
+    _Format("json_files", "JSON", 32, (".json", ".ao"), opening=r'\s*\{\s*"'),
+    _Format("jflap", "JFLAP", 16, (".jff", ".jflap", ".xml"), opening=r"\s*<(\?xml|!|structure)"),
+    _Format("dot", "Graphviz DOT", 4, (".dot", ".gv"), (".gv",), rf"{_DOT_COMMENTS}(strict\s+)?digraph\b"),
+    _Format("mata", "Mata", 8, (".mata",), opening=r"(?:\s++|#[^\r\n]*+)*+@[a-z]+-(explicit|bits|intervals)"),
+    _Format("table", "CSV table", 4, (".csv", ".tsv", ".txt")),
 )
 
 READ_EXTENSIONS = (*(extension for entry in _FORMATS for extension in entry.extensions), ".safetensors")
@@ -71,6 +72,7 @@ def read(data: bytes, name: str = "") -> Loaded:
     candidates += [entry for entry in _FORMATS if extension in entry.extensions]
     if not candidates:
         raise InputError(f"This is in none of the formats that can be read: {', '.join(READ_EXTENSIONS)}.")
+    check_size(len(text), candidates[0].megabytes * 2**20)
     loaded: Loaded = _module(candidates[0]).read(text)
     return loaded
 
@@ -83,8 +85,8 @@ def render(draft: Draft, extension: str) -> Written:
     for entry in _FORMATS:
         if extension in (entry.extensions[0], *entry.also_written):
             data, notes = _module(entry).write(draft)
-            if len(data) > MAX_FILE_BYTES:
-                notes += (f"The file is over {MAX_FILE_BYTES // 2**20} MB, too large to be read back here.",)
+            if len(data) > entry.megabytes * 2**20:
+                notes += (f"The file is over {entry.megabytes} MB, too large to be read back here.",)
             return Written(data, notes)
     raise InputError(f"{quote(extension)} cannot be written. Choose from {', '.join(WRITE_FORMATS)}.")
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from nfa_relu.automata.nfa import Draft, UnfinishedError
 from nfa_relu.automata.text import read_label, read_list, write_label, write_list
-from nfa_relu.errors import InputError, quote
+from nfa_relu.errors import InputError, check_limit, quote
 from nfa_relu.formats.builder import Builder, Loaded, Written, other_machine
 from nfa_relu.formats.dot_syntax import Attributes, Graph, Html
 from nfa_relu.formats.labels import add_drawn_edges
@@ -16,12 +16,18 @@ _HIDDEN_SHAPES = ("point", "none", "plaintext", "plain")
 _START_WORD = re.compile(r"[\W_]*(start|initial|init|begin|entry)[\W_\d]*", re.IGNORECASE)
 _POINTS_AN_INCH = 72
 _MARGIN = 50
+_MOST_CHARACTERS = 10_000_000
 
 
 def read(text: str) -> Loaded:
     graph = Graph(text, _WANTED)
     if not graph.directed:
         raise InputError("This DOT graph is undirected, so it is not an automaton; write 'digraph' and '->'.")
+    # One long default label would otherwise be worked through again for every node and edge.
+    parts = [*graph.nodes.values(), *(attributes for _, _, attributes in graph.edges)]
+    check_limit(
+        sum(sum(map(len, part.values())) for part in parts), _MOST_CHARACTERS, "characters in attributes"
+    )
     builder = Builder()
     edges = _edges(graph, builder)
     arrows = _read_arrows(graph, edges, builder)
@@ -104,13 +110,18 @@ def _edges(graph: Graph, builder: Builder) -> list[tuple[str, str, str]]:
 
 def _read_arrows(graph: Graph, edges: list[tuple[str, str, str]], builder: Builder) -> set[str]:
     """Mark what the start arrows point at. Returns the nodes that are only the loose ends of arrows."""
+    inner = {source for source, _, _ in edges} & {target for _, _, target in edges}
     leaving, entering = defaultdict(list), defaultdict(list)
     for source, label, target in edges:
-        leaving[source].append((label.strip(), target))
-        entering[target].append((label.strip(), source))
+        if source not in inner:
+            leaving[source].append((label.strip(), target))
+        if target not in inner:
+            entering[target].append((label.strip(), source))
     bare_states = all(map(_is_hidden, graph.nodes.values()))
     arrows = set()
     for node, attributes in graph.nodes.items():
+        if node in inner:
+            continue
         name = _shown(attributes.get("label", node), node)
         hidden = _is_hidden(attributes)
         if not entering[node] and not _is_doubled(attributes):

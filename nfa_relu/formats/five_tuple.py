@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from nfa_relu.automata.nfa import EPSILON
@@ -9,6 +11,8 @@ from nfa_relu.automata.text import EPSILON_SPELLINGS, read_list
 from nfa_relu.errors import InputError, quote
 from nfa_relu.formats.builder import Builder, other_machine
 from nfa_relu.formats.labels import looks_like_epsilon
+
+MAX_LISTED_MOVES = 200_000
 
 # Keys are matched in lower case, without punctuation and without a last "state" or "states".
 _PART_KEYS = {
@@ -34,6 +38,7 @@ _STAND_INS_FOR_EPSILON = frozenset("eE$&~_#")
 _Move = tuple[Any, Any, Any]
 
 
+@lru_cache(maxsize=256)
 def _plain(key: str) -> str:
     return re.sub(r"(?<=.)states?$", "", re.sub(r"[\W_]", "", key.lower()))
 
@@ -59,7 +64,9 @@ def fill(builder: Builder, document: dict[str, Any]) -> None:
     parts = _parts(document)
     marked = _read_states(builder, parts.get("states"))
     declared = set(map(str, builder.names))
-    moves = list(_moves(parts.get("transitions"), declared))
+    moves = list(islice(_moves(parts.get("transitions"), declared), MAX_LISTED_MOVES + 1))
+    if len(moves) > MAX_LISTED_MOVES:
+        raise InputError(f"Too many transitions: the limit for this format is {MAX_LISTED_MOVES:,}.")
     for source, targets in _items(parts.get("epsilon") or {}, "ε-moves"):
         moves.append((source, EPSILON, targets))
     if "transitions" not in parts or not ("accepting" in parts or marked):

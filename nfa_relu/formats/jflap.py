@@ -8,6 +8,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import XMLParser
 
 from nfa_relu.automata.nfa import EPSILON, NFA, Draft
+from nfa_relu.automata.regex_syntax import MAX_PATTERN_LENGTH
 from nfa_relu.automata.text import EPSILON_SPELLINGS
 from nfa_relu.errors import InputError, check_limit, quote
 from nfa_relu.formats.builder import MAX_DEPTH, Builder, Loaded, Written, other_machine, some_of, unused_name
@@ -125,6 +126,7 @@ def _read_regex(expression: str | None) -> Loaded:
     if expression is None:
         raise InputError("The JFLAP regular expression has no <expression>.")
     expression = expression.strip()
+    check_limit(len(expression), MAX_PATTERN_LENGTH, "characters in the regular expression")
     notes = []
     if odd := dict.fromkeys(re.findall(r"[|?\[\]{}.,^\\]", expression)):
         notes.append(f"Read as symbols, as JFLAP does, and not as operators: {some_of(odd)}.")

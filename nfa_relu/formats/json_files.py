@@ -5,12 +5,16 @@ from collections import Counter
 from typing import Any
 
 from nfa_relu.automata.nfa import Draft
-from nfa_relu.errors import InputError, quote
+from nfa_relu.errors import InputError, check_limit, quote
 from nfa_relu.formats import five_tuple, native, web_tools
 from nfa_relu.formats.builder import Builder, Loaded, Written, is_other_machine, other_machine
 
+MAX_OBJECTS = 1_000_000
+
 
 def parse(text: str) -> Any:
+    objects = text.count("{") - text.count('"{')  # the name of a subset is no object
+    check_limit(objects, MAX_OBJECTS, "objects in the JSON")
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:

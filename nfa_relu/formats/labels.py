@@ -5,7 +5,7 @@ Both share commas, character classes and the spellings of ε.
 """
 
 import re
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import lru_cache
 
 from nfa_relu.automata.nfa import EPSILON
@@ -19,7 +19,7 @@ MAX_LABEL_LENGTH = 100_000
 Edge = tuple[Hashable, str, Hashable]
 
 _PROBABLY_EPSILON = EPSILON_SPELLINGS | {"ep", "lambda", "\\lambda", "&lambda;", "\\varepsilon", "𝜀", "𝜖"}
-_CLASS = r"\[(?:\\.|[^\[\]\\])++\]"
+_CLASS = r"\[(?:\\.|[^\[\]\\]){1,200}+\]"
 _CLASSES = re.compile(rf"(?:{_CLASS}\s*)++")
 _COMMA_ITEM = re.compile(rf"(?:{_CLASS}|[^,])++")
 _RANGE = re.compile(r"([0-9])(?:-|\.{2,3})([0-9])|([a-z])(?:-|\.{2,3})([a-z])|([A-Z])(?:-|\.{2,3})([A-Z])")
@@ -36,17 +36,16 @@ def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def add_classes(builder: Builder, source: Hashable, text: str, target: Hashable) -> bool:
-    """Add a move on each member if `text` is one or more classes such as `[a-f]`, and say whether it is."""
-    if not _CLASSES.fullmatch(text):
-        return False
-    for written in re.findall(_CLASS, text):
-        members = _class_members(written)
-        if members.negated:
-            builder.add_complement(source, members.listed, target)
-        else:
-            builder.add_moves(source, members.listed, target)
-    return True
+def _add_sets(builder: Builder, source: Hashable, sets: list[Symbols], target: Hashable) -> None:
+    for symbols in sets:
+        (builder.add_complement if symbols.negated else builder.add_moves)(source, symbols.listed, target)
+
+
+def _classes(text: str) -> list[Symbols]:
+    """The members of each class, if `text` is one or more classes such as `[a-f]`."""
+    written = dict.fromkeys(re.findall(_CLASS, text)) if _CLASSES.fullmatch(text) else {}
+    check_limit(len(written), 100, "classes in a label")
+    return list(map(_class_members, written))
 
 
 @lru_cache(maxsize=64)
@@ -74,14 +73,18 @@ def add_spelt_edges(builder: Builder, edges: Sequence[Edge]) -> None:
     """JFLAP's labels, in which each character is a symbol."""
     familiar = _TEXTBOOK_SYMBOLS.union(label for _, label, _ in edges if len(label) == 1)
     for source, label, target in edges:
-        items = _choices(label) if len(label) > 1 else [label]
+        if len(label) < 2 and not label.isspace() and label not in EPSILON_SPELLINGS:
+            builder.add_moves(source, [label], target)
+            continue
+        items = _choices(label)
         if items != [label]:
             builder.note("Read as a choice of symbols, although JFLAP would read the commas too", label)
         for item in items:
             if item.strip() in EPSILON_SPELLINGS:
                 builder.note("Read as an ε-move, although JFLAP would read it as input", item)
                 builder.add_moves(source, [EPSILON], target)
-            elif add_classes(builder, source, item, target):
+            elif classes := _classes(item):
+                _add_sets(builder, source, classes, target)
                 if not re.fullmatch(r"\[[^\\^]-[^\\]\]", item):
                     builder.note("Read as the whole class, although JFLAP reads only one plain range", item)
             else:
@@ -97,19 +100,25 @@ def add_drawn_edges(builder: Builder, edges: Sequence[Edge]) -> None:
     labels = {label.strip() for _, label, _ in edges}
     _refuse_other_machines(labels - {""})
     letters = {item for label in labels for item in _choices(label) if len(item) == 1}
+    meanings: dict[str, list[Symbols]] = {}
     for source, label, target in edges:
-        if not label.strip():
-            builder.note("Edges with a blank label were read as ε-moves")
-            builder.add_moves(source, [EPSILON], target)
-        elif re.search(r'(^|,)\s*".+"', label):
-            builder.add_moves(source, read_label(label), target)
-        else:
-            for line in filter(None, map(str.strip, label.splitlines())):
-                for item in _choices(line):
-                    if add_classes(builder, source, item, target):
-                        builder.note("Read as a class of characters", item)
-                    else:
-                        builder.add_moves(source, _drawn_symbols(builder, item, letters), target)
+        if label not in meanings:
+            meanings[label] = list(_drawn_meaning(builder, label, letters))
+        _add_sets(builder, source, meanings[label], target)
+
+
+def _drawn_meaning(builder: Builder, label: str, letters: Collection[str]) -> Iterator[Symbols]:
+    if not label.strip():
+        builder.note("Edges with a blank label were read as ε-moves")
+        yield Symbols((EPSILON,))
+    elif re.search(r'(^|,)\s*".+"', label):
+        yield Symbols(tuple(read_label(label)))
+    else:
+        for line in filter(None, map(str.strip, label.splitlines())):
+            for item in _choices(line):
+                if classes := _classes(item):
+                    builder.note("Read as a class of characters", item)
+                yield from classes or [Symbols(tuple(_drawn_symbols(builder, item, letters)))]
 
 
 def _drawn_symbols(builder: Builder, item: str, letters: Collection[str]) -> list[str]:

@@ -8,6 +8,7 @@ from nfa_relu.errors import InputError, quote
 FORMAT = "nfa-relu"
 VERSION = 1
 
+_WEIGHTED_KINDS = ("PFA", "DPFA", "WFA")
 _LISTS = ("states", "alphabet", "transitions", "initial", "accepting")
 
 
@@ -22,6 +23,11 @@ def from_document(document: Any) -> Draft:
     """The automaton in a parsed document; `finished()` makes it an NFA."""
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f'This is not an automaton in our format: "format" must be "{FORMAT}".')
+    if (kind := str(document.get("kind")).upper()) in _WEIGHTED_KINDS:
+        raise InputError(
+            f"This is a weighted automaton ({kind}), not an NFA. "
+            "Open it on the Language models page, or with nfa-relu distance."
+        )
     version = document.get("version")
     if type(version) is not int or version < 1:
         raise InputError(f'"version" must be a whole number from 1, not {quote(version)}.')

@@ -23,12 +23,12 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def read_rows(text: str, separators: str = SEPARATORS) -> list[Row]:
+def read_rows(text: str, separators: str = SEPARATORS, most: int = MAX_ROWS) -> list[Row]:
     """The rows that hold anything, with cells trimmed and empty cells at the end dropped.
 
     The separator is the one found on most lines; `csv.Sniffer` is misled by cells such as `{p,q}`.
     """
-    check_limit(max(text.count("\n"), text.count("\r")), MAX_ROWS, "rows")
+    check_limit(max(text.count("\n"), text.count("\r")), most, "rows")
     lines = re.sub(r'"[^"]*"|\{[^{}\r\n\t;]*\}', "", text[:_SAMPLE]).splitlines()
     separator = max(separators, key=lambda sign: sum(sign in line for line in lines), default="\0")
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)

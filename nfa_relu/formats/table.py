@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from nfa_relu.automata.nfa import EPSILON, MAX_STATES, MAX_TRANSITIONS, Draft, UnfinishedError
+from nfa_relu.automata.nfa import EPSILON, MAX_STATES, MAX_SYMBOLS, MAX_TRANSITIONS, Draft, UnfinishedError
 from nfa_relu.automata.text import EPSILON_SPELLINGS, read_label, read_list
 from nfa_relu.errors import InputError, check_limit, quote
 from nfa_relu.formats import five_tuple
@@ -16,12 +16,14 @@ _START, _ACCEPT = r"-{0,2}>|=>|[→⇒➔⟶↔]", r"[*@∗←↔]"
 _MARKS = re.compile(rf"(?:'?(?:{_START}|{_ACCEPT})\s*)*+")
 _CORNER = re.compile(r"|(?:states?|q|δ|delta)(?:\W.*)?", re.IGNORECASE)
 _NO_STATES = ("", "-", "–", "—", "∅", "Ø", "ø", "φ", "ϕ", "Φ")
+_MOVE_FIELDS = ("source", "symbol", "target")
 _TITLE_ROWS = 10
 _MAX_CELLS = 10 * MAX_TRANSITIONS
 
 
 def read(text: str) -> Loaded:
-    rows, builder = read_rows(text), Builder()
+    rows, builder = read_rows(text, most=MAX_STATES + _TITLE_ROWS), Builder()
+    check_limit(max((len(row.cells) for row in rows), default=0), MAX_STATES, "cells in a row")
     has_start_mark = any(re.search(_START, _marks(row.cells[0])) for row in rows)
     if document := _named_header_lines(rows) or (not has_start_mark and _plain_header_lines(rows, builder)):
         five_tuple.fill(builder, document)
@@ -40,8 +42,10 @@ def _marks(cell: str) -> str:
 
 
 def _listed_moves(rows: list[Row], alphabet: list[str]) -> list[list[Any]]:
-    if rows and [five_tuple.field_named(cell) for cell in rows[0].cells] == ["source", "symbol", "target"]:
-        rows = rows[1:]
+    heads = [five_tuple.field_named(cell) for cell in rows[0].cells] if rows else []
+    if set(heads) >= set(_MOVE_FIELDS):  # a header, whose columns may be in any order
+        columns = [heads.index(field) for field in _MOVE_FIELDS]
+        rows = [Row(row.line, [row.cell(column) for column in columns]) for row in rows[1:]]
     for row in rows:
         if len(row.cells) < 3:
             raise InputError(
@@ -80,7 +84,11 @@ def _plain_header_lines(rows: list[Row], builder: Builder) -> dict[str, Any] | N
         known, symbols, rest = set(states), {*alphabet, "~", "", *EPSILON_SPELLINGS}, rows[first + 3 :]
         if not known.issuperset(start):
             continue
-        is_move = [len(row.cells) >= 3 and row.cells[1] in symbols for row in rest]
+        is_move = [
+            len(row.cells) >= 3
+            and (row.cells[1] in symbols or (row.cells[1] not in known and row.cells[2] in known))
+            for row in rest
+        ]
         if 2 * sum(is_move[1:]) <= len(is_move[1:]) and (len(start) > 1 or len(rest) > 1):
             continue
         # The line of accepting states may be blank, and with numbers for names it may look like a move.
@@ -103,6 +111,7 @@ def _plain_header_lines(rows: list[Row], builder: Builder) -> dict[str, Any] | N
 def _read_grid(rows: list[Row], builder: Builder) -> None:
     header, body = _split_grid([Row(row.line, _whole_sets(row.cells)) for row in rows])
     check_limit(len(body), MAX_STATES, "states")
+    check_limit(len(header.cells) - 2, MAX_SYMBOLS, "symbols")
     columns = [_column_symbols(cell, builder) for cell in header.cells[1:]]
     builder.alphabet += [symbol for symbols in columns for symbol in symbols if symbol]
     state_of: dict[str, str] = {}

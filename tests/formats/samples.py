@@ -70,7 +70,7 @@ node [shape=circle]; "" [shape=none]
 "" -> p; p -> p [label="a, b"]; p -> q [label=b] }""",
     "grid.csv": ',a,b,ε\n>p,p,"{p,q}",\n*q,-,∅,\n',
     "moves.csv": "Ends in b,,\np,*q,\na,b,\np,,\n*q,,\np,a,p\np,b,*q\n*q,~,p\n",
-    "named.csv": "states,p,q\nalphabet,a,b\nstart,p\naccepting,q\nfrom,symbol,to\np,a,p\np,b,p\np,b,q\n",
+    "named.csv": "states,p,q\nalphabet,a,b\nstart,p\naccepting,q\nfrom,to,symbol\np,p,a\np,p,b\np,q,b\n",
     "explicit.mata": "@NFA-explicit\n# ends in b\n%Initial p\n%Final q\np a p\np b \\\np\np b q\n",
     "ours.json": formats.write(NFA.from_regex(PATTERN), ".json").decode(),
     "tuple.json": json.dumps(

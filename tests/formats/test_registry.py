@@ -120,6 +120,9 @@ BAD_FILES = {
     "DOT file is damaged or cut short": (SAMPLES["plain.dot"].encode()[:-1], "a.dot"),
     "too many digits": (b'{"start": ' + b"1" * 5000 + b"}", "a.json"),
     "version 2": (SAMPLES["ours.json"].replace('"version": 1', '"version": 2').encode(), "a.json"),
+    "weighted automaton": (b'{"format": "nfa-relu", "version": 2, "kind": "PFA"}', "a.json"),
+    "limit is 4 MB": (b"digraph {" + b" " * 2**22 + b"}", "a.dot"),
+    "characters in attributes": (b"digraph { edge [label=%s] %s }" % (b"a" * 9000, b"p->q;" * 2000), "a.dot"),
     "not a transition table": (b"name,age\nAda,36\n", "a.csv"),
 }
 

@@ -67,6 +67,7 @@ def test_a_grid_without_a_start_mark_leaves_a_draft():
         (",a\n>p,p,p", "under no symbol"),
         (",a\n>p,p\n*p,p", "declared twice"),
         (SAMPLES["moves.csv"] + "p,a", "Line 9 must be"),
+        (SAMPLES["moves.csv"].replace("a,b,", "A,B,"), "'a', which is not in the alphabet"),
         ("@NFA-bits\n%Initial q", "@NFA-bits"),
         ("@NFA-explicit\n%Initial q\nq a", "Line 3 must be"),
         ("@NFA-explicit\n%Initial p & q", "formula"),
