@@ -3,8 +3,12 @@
 import os
 import time
 from collections.abc import Callable
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
+
+# The date, so that no run sees the inputs that the code was tuned on.
+SEED = date.today().toordinal()
 
 
 class Row(NamedTuple):

@@ -15,8 +15,8 @@ for name, tab in zip(names, tabs, strict=True):
             show_result(name)
         elif tab.open:
             st.markdown(
-                "The paper tests each result on random automata, and reports 0.954 to 0.996 for acceptance and "
-                "equivalence. An exact construction has to score 1."
+                "The paper tests each result on random automata, and reports 0.954 to 0.996 for acceptance "
+                "and equivalence. An exact construction has to score 1."
             )
             show_paper_results()
             show_correction(GENERATOR)

@@ -4,37 +4,34 @@ A subset is a frozenset rather than a bit mask: its cost follows the number of a
 large DFA is as cheap to step as a small one.
 """
 
-from collections.abc import Iterable, Iterator
-from itertools import repeat
+from collections.abc import Iterable, Iterator, Sequence
 
 Subset = frozenset[int]
 
 _NONE: Subset = frozenset()
-_NO_TARGETS = repeat(())
+
+
+class Targets(dict[int, list[int]]):
+    """One symbol's targets, by state."""
+
+    def __missing__(self, state: int) -> list[int]:
+        return []
 
 
 class Moves:
-    """How the active set changes. States and symbols are numbers; the symbol `symbols` is ε."""
+    """How the active set changes. `tables[symbol][state]` holds the targets; the last table is for ε."""
 
-    def __init__(
-        self,
-        edges: Iterable[tuple[int, int, int]],
-        symbols: int,
-        initial: Iterable[int],
-        accepting: Iterable[int],
-    ) -> None:
-        self.targets: list[dict[int, list[int]]] = [{} for _ in range(symbols + 1)]
-        for source, symbol, target in edges:
-            self.targets[symbol].setdefault(source, []).append(target)
-        self.epsilon = self.targets.pop()
+    def __init__(self, tables: Sequence[Targets], initial: Iterable[int], accepting: Iterable[int]) -> None:
+        *self.targets, self.epsilon = tables
+        self._look_ups = [table.__getitem__ for table in self.targets]
         self._epsilon_sources = frozenset(self.epsilon)
         self.accepting = frozenset(accepting)
         self.start = self.close(frozenset(initial))
 
     def epsilon_rounds(self, active: Subset) -> Iterator[Subset]:
         """The states that one ε-move adds to `active`, then those that a second adds, and so on."""
-        closed, frontier = set(active), active & self._epsilon_sources
-        while frontier := _NONE.union(*map(self.epsilon.get, frontier, _NO_TARGETS)) - closed:
+        closed, frontier, look_up = set(active), active, self.epsilon.__getitem__
+        while frontier := _NONE.union(*map(look_up, frontier & self._epsilon_sources)) - closed:
             closed |= frontier
             yield frontier
 
@@ -46,10 +43,10 @@ class Moves:
 
     def move(self, active: Subset, symbol: int) -> Subset:
         """Where the symbol leads, before any ε-move."""
-        return _NONE.union(*map(self.targets[symbol].get, active, _NO_TARGETS))
+        return _NONE.union(*map(self._look_ups[symbol], active))
 
     def step(self, active: Subset, symbol: int) -> Subset:
-        moved = self.move(active, symbol)
+        moved = _NONE.union(*map(self._look_ups[symbol], active))  # `move`, without the cost of a call
         return self.close(moved) if self.epsilon else moved
 
     def is_accepting(self, active: Subset) -> bool:

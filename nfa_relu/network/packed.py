@@ -80,7 +80,7 @@ def _layers(wiring: Wiring, block_rows: int, device: torch.device) -> tuple[_OrL
 
 
 def packed_accepts(wiring: Wiring, tape: Tape, device: torch.device) -> Tensor:
-    order = np.argsort(-tape.lengths, kind="stable")  # longest first: the words still running are a prefix
+    order = np.argsort(-tape.lengths)  # longest first: the words still running are a prefix
     lengths, count = tape.lengths[order], len(order)
     running = np.searchsorted(-lengths, -np.arange(lengths[0] + 2), side="right").tolist()
     lanes = (count + 63) // 64

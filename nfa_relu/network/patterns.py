@@ -6,6 +6,8 @@ recur: small automata, large DFAs, words that die early, one very long word. Whe
 table says so early, and `packed` takes over.
 """
 
+from functools import reduce
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -41,7 +43,7 @@ class PatternTable:
         self._spent = 0.0
 
         # A lone state with one move, to a state without ε-moves, needs no working out.
-        cells = (wiring.source + 1) * width + wiring.symbol
+        cells = wiring.cells + width
         self._next = np.zeros(self._first_larger * width, np.int64)
         rows = (wiring.target + 1) * width
         self._next[cells] = rows
@@ -51,8 +53,7 @@ class PatternTable:
             self._next[wiring.symbols :: width] = _DEAD
         self._accepts = np.zeros(self._first_larger, np.bool_)
         self._accepts[wiring.accepting + 1] = True
-        start = wiring.moves.start if wiring.is_epsilon.any() else frozenset(wiring.initial.tolist())
-        self._start = self._row(start)
+        self._start = self._row(wiring.moves.start)
 
     def accepts(self, tape: Tape, budget_seconds: float) -> NDArray[np.bool_]:
         """Raises `TooManyPatternsError` once it is on course to cost more than the budget."""
@@ -96,6 +97,8 @@ class PatternTable:
 
     def _walk(self, row: int, symbols: NDArray[np.integer], allowed: float, rate: float) -> bool:
         """The verdict on the rest of one word. With the table full, it goes on without remembering."""
+        if symbols.max(initial=0) == self._width - 1:
+            return False
         pattern: Subset | None = None
         for at in range(0, len(symbols), _STRETCH):
             if self._spent > allowed + rate * at:
@@ -112,8 +115,8 @@ class PatternTable:
                         row = self._work_out(cell)
                         table = self._next.data
             if pattern is not None:
-                for symbol in stretch:
-                    pattern = self._step(pattern, symbol)
+                pattern = reduce(self._wiring.moves.step, stretch, pattern)
+                self._spent += _STRETCH * _MEMBER_SECONDS * len(pattern)
         if pattern is None:
             return bool(self._accepts[row // self._width])
         return self._wiring.moves.is_accepting(pattern)

@@ -1,12 +1,13 @@
 """Which weights are positive: all that a verdict depends on."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nfa_relu.automata.subsets import Moves
+from nfa_relu.automata.subsets import Moves, Targets
 from nfa_relu.network.closure import Link, closure_layers
 
 Ints = NDArray[np.int64]
@@ -30,10 +31,37 @@ class Wiring:
 
     @cached_property
     def closure(self) -> list[list[Link]]:
-        sources, targets = self.source[self.is_epsilon], self.target[self.is_epsilon]
-        return closure_layers(zip(sources.tolist(), targets.tolist(), strict=True))
+        return closure_layers(self._epsilon_moves)
 
     @cached_property
     def moves(self) -> Moves:
-        edges = zip(self.source.tolist(), self.symbol.tolist(), self.target.tolist(), strict=True)
-        return Moves(edges, self.symbols, self.initial.tolist(), self.accepting.tolist())
+        tables = [_LazyTargets(self, symbol) for symbol in range(self.symbols)]
+        epsilon = Targets()
+        for source, target in self._epsilon_moves:
+            epsilon.setdefault(source, []).append(target)
+        return Moves([*tables, epsilon], self.initial.tolist(), self.accepting.tolist())
+
+    @cached_property
+    def _epsilon_moves(self) -> list[tuple[int, int]]:
+        sources, targets = self.source[self.is_epsilon], self.target[self.is_epsilon]
+        return list(zip(sources.tolist(), targets.tolist(), strict=True))
+
+    @cached_property
+    def cells(self) -> Ints:
+        """Each edge's place in a table of states by symbols. The edges come sorted by it."""
+        return self.source * (self.symbols + 1) + self.symbol
+
+
+class _LazyTargets(Targets):
+    """Looked up when first needed, because words may reach few of many states."""
+
+    def __init__(self, wiring: Wiring, symbol: int) -> None:
+        self._cells, self._targets = wiring.cells.data, wiring.target.data
+        self._width, self._symbol = wiring.symbols + 1, symbol
+
+    def __missing__(self, state: int) -> list[int]:
+        cell = state * self._width + self._symbol
+        found = self[state] = self._targets[
+            bisect_left(self._cells, cell) : bisect_right(self._cells, cell)
+        ].tolist()
+        return found

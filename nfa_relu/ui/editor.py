@@ -14,9 +14,10 @@ from nfa_relu.views.scene_cache import drawing, with_positions
 _KEY = "canvas"
 
 
-def _take_edit() -> None:
-    edit, workspace = st.session_state[_KEY].get("edit"), session.current()
-    if not edit or edit["revision"] != workspace.revision:
+def take_edit(key: str = _KEY) -> None:
+    """Apply the edit that the component `key` has sent."""
+    edit, workspace = st.session_state[key].get("edit"), session.current()
+    if not edit or edit["revision"] != workspace.revision or edit["number"] <= workspace.canvas_edits:
         return
     answer: dict[str, Any] = {"revision": workspace.revision, "number": edit["number"]}
     st.session_state["canvas-answer"] = answer
@@ -46,4 +47,4 @@ def show_canvas() -> None:
         "scene": scene,
         "problem": problem,
     } | (answer if answer.get("revision") == workspace.revision else {})
-    mount("editor", _KEY, data, "base.css", "diagram.css", "editor.css", on_edit_change=_take_edit)
+    mount("editor", _KEY, data, "base.css", "diagram.css", "editor.css", on_edit_change=take_edit)

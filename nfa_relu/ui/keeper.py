@@ -8,6 +8,7 @@ import streamlit as st
 from nfa_relu.errors import InputError
 from nfa_relu.ui import session
 from nfa_relu.ui.components import mount
+from nfa_relu.ui.editor import take_edit
 from nfa_relu.ui.session import Automaton, Workspace
 from nfa_relu.views.links import LINK_KEYS, read_link, unpack
 
@@ -48,8 +49,14 @@ def keep(moment: str, unless: str = "") -> str:
     text = json.dumps(stored | {"automaton": workspace.automaton.packed})
     if text != unless:
         # The number tells the browser which is newer, whichever it happens to run last.
-        data = {"store": text if len(text) <= _MAX_STORED else "", "number": time.time()}
-        mount(_KEY, f"keeper-{moment}", data)
+        data = {
+            "store": text if len(text) <= _MAX_STORED else "",
+            "number": time.time(),
+            "revision": workspace.revision,
+            "canvasEdits": workspace.canvas_edits,
+        }
+        key = f"keeper-{moment}"
+        mount(_KEY, key, data, on_edit_change=lambda: take_edit(key))
     return text
 
 

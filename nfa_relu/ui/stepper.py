@@ -32,16 +32,18 @@ def show_stepper(
     height: int = 240,
     parts: Sequence[str] = ("diagram", "heatmap"),
     tools: Sequence[str] = (),
+    opened: Sequence[str] = (),
     decorate: Decorate | None = None,
 ) -> str:
     """A small stepper that opens on `word`. Returns the word now in its box.
 
     `tools` names the buttons to offer, from "hide", "rounds", "counts", "weights", "layers", "subsets",
-    "why" and "table". `decorate` overrides entries of `Run.to_json`, for machines with other weights.
+    "why" and "table", and `opened` those that begin pressed. `decorate` overrides entries of
+    `Run.to_json`, for machines with other weights.
     """
     text = word if isinstance(word, str) else write_word(word, nfa.alphabet)
     opening = {"id": str(hash((nfa, text))), "word": text, "step": 0}
-    options = {"height": height, "parts": list(parts), "tools": list(tools)}
+    options = {"height": height, "parts": list(parts), "tools": list(tools), "opened": list(opened)}
     return _show(key, nfa, opening, options, decorate)
 
 

@@ -87,7 +87,7 @@ RESULTS = {
     ),
     "Acceptance": Result(
         "Theorem 3 and Corollary 1: the network accepts the language",
-        "Close the start states; for each symbol, step and close; then ask whether an accepting neuron is on. "
+        "Close the start states; for each symbol, step and close; then see if an accepting neuron is on. "
         "This works for every automaton, so every regular language has such a network.",
         r"\text{accept} \iff f \cdot s_T \ge 1",
         "epsilon-cycle",
@@ -163,7 +163,7 @@ def show_result(key: str) -> None:
     words, live = st.columns([2, 3.2], gap="medium")
     with live:
         nfa, word = example(result.example), EXAMPLES[result.example].word
-        show_stepper(f"theory-{key}", nfa, word, height=210, tools=result.tools)
+        show_stepper(f"theory-{key}", nfa, word, height=220, tools=result.tools, opened=result.tools[:1])
     with words:
         st.markdown(f"##### {result.name}\n{result.text}")
         st.latex(result.formula)

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from itertools import combinations
 
 import graphviz
 
@@ -14,6 +15,7 @@ MAX_DRAWN_ARROWS = 320
 _POINTS_PER_INCH = 72
 _WIDEST_ROW = 1100  # pixels; a longer row of states would have to shrink until it cannot be read
 _SPACING = 120
+_FEW_ARROWS = 16
 
 
 def state_pairs(draft: Draft) -> list[tuple[int, int]]:
@@ -64,7 +66,14 @@ def _lay_out(
 ) -> list[Point]:
     """Ranks from left to right while they stay readable; springs for dense, long or ring-like graphs."""
     graph = graphviz.Digraph(
-        graph_attr={"rankdir": "LR", "ranksep": "0.95", "nodesep": "0.9", "overlap": "scale", "sep": "+22"},
+        graph_attr={
+            "rankdir": "LR",
+            "ranksep": "0.95",
+            "nodesep": "0.9",
+            "overlap": "scale",
+            "sep": "+22",
+            "mindist": "0.6",
+        },
         node_attr={"shape": "circle", "label": "", "fixedsize": "true"},
         edge_attr={"len": f"{1.5 + len(links) / max(1, len(radii)) * 0.35:.2f}"},
     )
@@ -72,12 +81,28 @@ def _lay_out(
     for state in dict.fromkeys([*starts, *range(len(radii))]):
         graph.node(str(state), width=str(2 * radii[state] / _POINTS_PER_INCH))
     graph.edges((str(i), str(j)) for i, j in links)
-    if len({frozenset(link) for link in links}) <= min(1.5 * len(radii), 100):
+    pairs = {(min(link), max(link)) for link in links}
+    if len(pairs) <= min(1.5 * len(radii), 100):
         points = _points(graph.source, "dot")
         runs_far_back = len(radii) <= 8 and any(points[i][0] - points[j][0] > 2 * _SPACING for i, j in links)
         if all(x <= _WIDEST_ROW for x, _ in points) and not runs_far_back:
             return points
-    return _turned_wide(_points(graph.source, "neato"), starts[0] if starts else 0)
+    points = _points(graph.source, "neato")
+    if len(pairs) <= _FEW_ARROWS and _crossings(points, pairs):  # springs can settle in a twist
+        points = min(points, _points(graph.source, "circo"), key=lambda p: _crossings(p, pairs))
+    return _turned_wide(points, starts[0] if starts else 0)
+
+
+def _crossings(points: list[Point], pairs: set[tuple[int, int]]) -> int:
+    places = [complex(*point) for point in points]
+
+    def parts(line: tuple[int, int], ends: tuple[int, int]) -> bool:
+        first, second = (
+            (places[end] - places[line[0]]).conjugate() * (places[line[1]] - places[line[0]]) for end in ends
+        )
+        return first.imag * second.imag < 0
+
+    return sum(parts(a, b) and parts(b, a) for a, b in combinations(pairs, 2))
 
 
 def _points(dot: str, engine: str) -> list[Point]:

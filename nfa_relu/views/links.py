@@ -39,13 +39,13 @@ def unpack(packed: str, most_bytes: int = _MAX_UNPACKED_LINK) -> Draft:
     version, _, body = packed.partition(".")
     if version != LINK_VERSION and version.isdecimal():
         raise InputError(f"This link has version {quote(version)}, and this release reads {LINK_VERSION}.")
-    inflater = zlib.decompressobj()
+    inflater, text = zlib.decompressobj(), b""
     try:
         text = inflater.decompress(base64.urlsafe_b64decode(body + "=="), most_bytes)
         document = json.loads(text) if inflater.eof else None
     except (ValueError, zlib.error, RecursionError):
         document = None
-    if inflater.unconsumed_tail:
+    if len(text) >= most_bytes:
         raise InputError(f"The automaton in this link is too large: over {most_bytes:,} bytes.")
     if document is None:
         raise InputError("This link is damaged; part of it may have been cut off when it was copied.")

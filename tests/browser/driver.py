@@ -28,8 +28,9 @@ def launch(playwright):
 
 
 @contextmanager
-def running_app(*options, command=COMMAND, **popen):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+def running_app(*options, host=None, command=COMMAND, **popen):
+    options, host = (["--host", host, *options], host) if host else (options, "127.0.0.1")
+    with socket.create_server((host, 0)) as probe:
         port = probe.getsockname()[1]
     arguments = [*command, "--port", str(port), "--no-browser", *options]
     with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, **popen) as process:
@@ -37,10 +38,10 @@ def running_app(*options, command=COMMAND, **popen):
             for _ in range(3000):
                 assert process.poll() is None, "the app exited"
                 with socket.socket() as client:
-                    if client.connect_ex(("127.0.0.1", port)) == 0:
+                    if client.connect_ex((host, port)) == 0:
                         break
                 time.sleep(0.02)
-            yield Server(f"http://127.0.0.1:{port}", process)
+            yield Server(f"http://{host}:{port}", process)
         finally:
             process.kill()
 

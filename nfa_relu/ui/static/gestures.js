@@ -2,7 +2,7 @@
 
 const RIM = 7; // how far inside a state's edge a drag still draws a move
 const REACH = 12; // and how far outside
-const DOUBLE_TAP_MS = 450;
+const DOUBLE_TAP_MS = 500;
 
 const distance = ([ax, ay], [bx, by]) => Math.hypot(ax - bx, ay - by);
 
@@ -14,6 +14,7 @@ export class Gestures {
     canvas.addEventListener("pointermove", (event) => this.move(event));
     canvas.addEventListener("pointerup", (event) => this.up(event));
     canvas.addEventListener("pointercancel", (event) => this.up(event));
+    canvas.addEventListener("dblclick", () => this.doubleTap());
     // The editor places the focus itself; the browser would take it back from a label just opened.
     canvas.addEventListener("mousedown", (event) => event.preventDefault());
   }
@@ -88,13 +89,20 @@ export class Gestures {
     else if (!drag.moved && event) this.tap(drag, point, event);
   }
 
-  tap({ item, start }, point, { timeStamp, shiftKey }) {
+  // A mouse reports its own double clicks, at the speed that its user has set. Fingers do not.
+  tap({ item, start }, point, { timeStamp, shiftKey, pointerType }) {
     const { editor, lastTap } = this;
-    const isDouble = lastTap && timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS && distance(start, lastTap.start) < 20;
-    this.lastTap = isDouble || editor.source ? null : { timeStamp, start };
+    const isSecond = lastTap && timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS && distance(start, lastTap.start) < 20;
+    this.lastTap = editor.source ? null : { timeStamp, start, item, point };
     if (editor.source) editor.connectTo(item);
-    else if (!isDouble) editor.select(item, shiftKey);
-    else if (item) editor.editText(item);
-    else editor.addState(point);
+    else if (isSecond && pointerType !== "mouse") this.doubleTap();
+    else editor.select(item, shiftKey);
+  }
+
+  doubleTap() {
+    const { editor, lastTap } = this;
+    this.lastTap = null;
+    if (lastTap?.item) editor.editText(lastTap.item);
+    else if (lastTap) editor.addState(lastTap.point);
   }
 }

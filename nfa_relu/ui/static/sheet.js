@@ -7,7 +7,6 @@ export class Sheet {
   constructor() {
     const stored = JSON.parse(tabStorage.read("canvas") || "{}");
     Object.assign(this, { document: null, undos: [], redos: [], revision: null, number: 0 }, stored);
-    this.isNew = true;
   }
 
   // Returns whether the document was replaced from elsewhere: an example, the table, a file.
@@ -17,8 +16,7 @@ export class Sheet {
       if (this.document && JSON.stringify(this.document) !== JSON.stringify(data.document)) this.remember();
       Object.assign(this, { document: data.document, revision: data.revision, number: data.number, wantsTidy: false });
       this.store();
-    } else if (this.isNew && data.number < this.number) this.commit(); // a refresh overtook the last edits
-    this.isNew = false;
+    }
     return isReplaced;
   }
 

@@ -82,6 +82,8 @@ export class Stepper {
     this.root.classList.toggle("full", Boolean(full));
     if (!full) {
       this.stage.style.height = `${height}px`;
+      for (const name of this.data.opened ?? []) this.open.add(name);
+      this.arrangePanels();
       return;
     }
     const onPageKey = (event) => {
@@ -156,11 +158,15 @@ export class Stepper {
     if (name === "rounds") this.round = this.open.has(name) ? 0 : LAST_ROUND;
     if (name === "weights" && !this.open.has(name)) this.selected = null;
     if (ASKS_THE_SERVER.includes(name)) this.ask();
-    // The newest panel goes first, where it is on the screen.
+    this.arrangePanels();
+    this.paint();
+  }
+
+  // The newest goes first, where it is on the screen.
+  arrangePanels() {
     const panels = [...this.open].reverse().map((open) => this.panels[open]?.root);
     show(this.drawer, panels);
     this.root.classList.toggle("with-drawer", panels.some(Boolean));
-    this.paint();
   }
 
   inspect(state, step) {
