@@ -26,7 +26,7 @@ from nfa_relu.training.learned import MAX_SECONDS, Ending, Learned, Method
 from nfa_relu.training.merging import merge_states
 from nfa_relu.training.restarts import Plan, Restarts
 from nfa_relu.training.samples import Split, constant_accuracy, split
-from nfa_relu.training.simplify import description_bits, model_bits, simplify, trimmed
+from nfa_relu.training.simplify import description_bits, determinism_bonus, model_bits, simplify, trimmed
 from nfa_relu.training.soft import memory_explained
 
 _FEWEST_TO_HOLD_OUT = 20
@@ -179,7 +179,11 @@ class _Rounds:
         sketch = simplify(sketch, self._cost, len(self.alphabet), self.deadline)
         self.found.setdefault(sketch, method)
         agrees = self._same_language(sketch, self.best)
-        cost, lowest = self._cost(sketch), self._cost(self.best)
+        # The bonus belongs to a language, so it plays no part between two automata for the same one.
+        cost, lowest = (
+            self._cost(rival) - (0 if agrees else determinism_bonus(rival, len(self.alphabet)))
+            for rival in (sketch, self.best)
+        )
         if cost > lowest or (cost == lowest and not (agrees and method == "gradient descent")):
             return agrees
         if not agrees:

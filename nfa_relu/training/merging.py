@@ -8,9 +8,8 @@ import math
 import time
 from functools import lru_cache
 
-from nfa_relu.automata.transform import minimise
 from nfa_relu.training.evidence import Evidence, Sketch
-from nfa_relu.training.simplify import trimmed
+from nfa_relu.training.simplify import minimal_dfa
 
 _END = -1
 _VETO = -8.0  # log odds at which one pair of nodes rules a merge out
@@ -56,7 +55,7 @@ def merge_states(evidence: Evidence, most_symbols: int, keep_share: float, deadl
             return None
         else:
             red[node] = len(red)
-    return _minimal(
+    return minimal_dfa(
         Sketch(
             frozenset((red[p], a, red[q]) for p in red for a, q in p.children.items() if q in red),
             frozenset([0]),
@@ -64,13 +63,6 @@ def merge_states(evidence: Evidence, most_symbols: int, keep_share: float, deadl
         ),
         evidence.symbols,
     )
-
-
-def _minimal(sketch: Sketch, symbols: int) -> Sketch:
-    # Names of one length keep their order when `minimise` sorts the alphabet.
-    dfa = minimise(sketch.to_nfa([f"{symbol:04}" for symbol in range(symbols)]))
-    accepting = frozenset(dfa.state_index[state] for state in dfa.accepting)
-    return trimmed(Sketch(frozenset(zip(*dfa.edges, strict=True)), frozenset([0]), accepting))
 
 
 def _prefix_tree(evidence: Evidence, most_symbols: int) -> _Node:

@@ -7,11 +7,13 @@ from itertools import combinations, product
 
 import numpy as np
 
+from nfa_relu.automata.transform import minimise
 from nfa_relu.training.evidence import Evidence, Sketch
 
 _MOST_ADDITIONS = 600  # possible edges; past this, trying each costs more than it finds
 _LONGEST_COUNTED = 60  # keeps the share of words that are accepted within a float's range
 _FORBIDDING_BITS = 1e7
+_MOST_DETERMINISED = 6  # states
 _DOUBT_BITS = 14  # the price of supposing that any label is wrong
 
 
@@ -23,6 +25,15 @@ def model_bits(sketch: Sketch, symbols: int) -> float:
         + _choice_bits(states, len(sketch.initial))
         + 2 * states
     )
+
+
+def determinism_bonus(sketch: Sketch, symbols: int) -> float:
+    """The bits saved if a small language is written as the table of its minimal DFA instead."""
+    if not 0 < len(sketch.states()) <= _MOST_DETERMINISED:
+        return 0
+    states = len(minimal_dfa(sketch, symbols).states())
+    numberings = math.log2(math.factorial(max(0, states - 1)))
+    return max(0, model_bits(sketch, symbols) - states * (symbols * math.log2(states + 1) + 1) + numberings)
 
 
 def description_bits(sketch: Sketch, evidence: Evidence, trust_labels: bool = False) -> float:
@@ -82,6 +93,13 @@ def trimmed(sketch: Sketch) -> Sketch:
     forwards = [(source, target) for source, _, target in sketch.edges]
     useful = _reached(sketch.initial, forwards) & _reached(sketch.accepting, [(j, i) for i, j in forwards])
     return _renamed(sketch, {state: state for state in useful})
+
+
+def minimal_dfa(sketch: Sketch, symbols: int) -> Sketch:
+    # Names of one length keep their order when `minimise` sorts the alphabet.
+    dfa = minimise(sketch.to_nfa([f"{symbol:04}" for symbol in range(symbols)]))
+    accepting = frozenset(dfa.state_index[state] for state in dfa.accepting)
+    return trimmed(Sketch(frozenset(zip(*dfa.edges, strict=True)), frozenset([0]), accepting))
 
 
 def _choice_bits(total: int, chosen: int) -> float:
