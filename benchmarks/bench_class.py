@@ -96,7 +96,7 @@ def rows() -> Iterator[Row]:
         while not answers.done():
             for page in trainers:
                 if not page.get_by_role("button", name="Stop").count():
-                    page.locator(".st-key-train-start button").click()
+                    page.get_by_role("button", name="Start training").click()
                     trainings += 1
             time.sleep(2)
             memory.append(megabytes(psutil.Process(server.process.pid)))

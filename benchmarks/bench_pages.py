@@ -22,9 +22,9 @@ from tests.browser.driver import launch, running_app
 PAGES = {
     "Automaton": ".editor .node",
     "Compare": "[data-testid=stFileUploader]",
-    "Train": ".st-key-train-start",
+    "Train": ".st-key-train-target",
     "Learn": "textarea",
-    "Extract": ".st-key-extract-start",
+    "Extract": "[data-testid=stBaseButton-primary]",
     "Language models": "[data-testid=stTabs]",
     "Theory": ".weights",
     "Step": ".stepper.full .node",
@@ -37,7 +37,8 @@ _STEPS = """root => Array.from({length: 200}, (_, k) => {
     return (performance.now() - start) / 1000;
 })"""
 _UNTIL = """async (root, [action, done]) => {
-    const deep = (query) => [...document.querySelectorAll("*")].some((e) => e.shadowRoot?.querySelector(query));
+    const deep = (query) => [...document.querySelectorAll(".stBidiComponent *")]
+        .map((element) => element.shadowRoot?.querySelector(query)).find(Boolean);
     const start = performance.now();
     eval(action);
     do await new Promise(requestAnimationFrame); while (!eval(done));
@@ -125,6 +126,6 @@ def running_server_rows(browser: Browser, url: str) -> Iterator[Row]:
     page.locator("header a", has_text="Automaton").click()
     page.locator(".st-key-preview .heatmap").first.wait_for()
     key = "root.dispatchEvent(new KeyboardEvent('keydown', {key: 'n'}))"
-    size = "[...document.querySelectorAll('.st-key-preview *')].find((e) => e.shadowRoot).shadowRoot.mounted.run.size"
+    size = "deep('.stepper').parentNode.mounted.run.size"
     edits = [until(page, ".editor", key, f"{size} == {count}") for count in range(31, 40)]
     yield row("An edit on the canvas to the new trace, 30 states", edits, 0.3)

@@ -97,7 +97,7 @@ class PatternTable:
 
     def _walk(self, row: int, symbols: NDArray[np.integer], allowed: float, rate: float) -> bool:
         """The verdict on the rest of one word. With the table full, it goes on without remembering."""
-        if symbols.max(initial=0) == self._width - 1:
+        if (symbols == self._wiring.symbols).any():
             return False
         pattern: Subset | None = None
         for at in range(0, len(symbols), _STRETCH):

@@ -13,7 +13,7 @@ from nfa_relu.ui.session import Automaton, Workspace
 from nfa_relu.views.links import LINK_KEYS, read_link, unpack
 
 _KEY = "keeper"
-_MAX_STORED = 4_500_000  # browsers allow about five million characters
+MAX_STORED = 4_500_000  # browsers allow about five million characters
 _MAX_UNPACKED = 200_000_000
 _TEXT_FIELDS = ("title", "word", "owner", "revision")
 
@@ -50,7 +50,7 @@ def keep(moment: str, unless: str = "") -> str:
     if text != unless:
         # The number tells the browser which is newer, whichever it happens to run last.
         data = {
-            "store": text if len(text) <= _MAX_STORED else "",
+            "store": text if len(text) <= MAX_STORED else "",
             "number": time.time(),
             "revision": workspace.revision,
             "canvasEdits": workspace.canvas_edits,

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from nfa_relu.ui import jobs, keeper
-from nfa_relu.ui.messages import reporting, show_error
+from nfa_relu.ui.messages import reporting, show_error, show_note
 from nfa_relu.views.assets import asset
 
 _WORKERS_START_AFTER = 2  # seconds; until then the first page has the processor
@@ -42,6 +42,8 @@ def run(pages: list[StreamlitPage]) -> None:
     with st.container(key="notices"):
         if problem:
             show_error(problem)
+        if len(kept) > keeper.MAX_STORED:
+            show_note("This automaton is too large to keep over a refresh. Download it before you leave.")
     with reporting():
         page.run()
     with unseen:

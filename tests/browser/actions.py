@@ -34,7 +34,8 @@ def heatmap_point(page, state, step):
         """(root, [state, step]) => {
             const { grid, steps, canvas } = root.parentNode.mounted.heatmap;
             const { x, y } = canvas.getBoundingClientRect();
-            return [x + grid.left + (step - steps[0] + 0.15) * grid.width, y + grid.top + (state + 0.5) * grid.height];
+            const across = grid.left + (step - steps[0] + 0.15) * grid.width;
+            return [x + across, y + grid.top + (state + 0.5) * grid.height];
         }""",
         [state, step],
     )

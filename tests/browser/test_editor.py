@@ -42,25 +42,8 @@ def edit_cell(page, row, column, text):
 def test_by_keyboard_alone_and_faster_than_the_server(page):
     do.start_blank(page)
     page.get_by_role("application").focus()
-    for key in [
-        "n",
-        "n",
-        "n",
-        "a",
-        "m",
-        "ArrowLeft",
-        "Enter",
-        "b",
-        "Enter",
-        "m",
-        "ArrowLeft",
-        "Enter",
-        "Enter",
-        "Enter",
-        "x",
-        "Enter",
-        "ArrowDown",
-    ]:
+    keys = "n n n a m ArrowLeft Enter b Enter m ArrowLeft Enter Enter Enter x Enter ArrowDown"
+    for key in keys.split():
         page.keyboard.press(key)
     go_to(page, "Step")
     expect(page.locator(".stage .node")).to_have_count(3)

@@ -1,6 +1,6 @@
 import shutil
 import subprocess
-from itertools import combinations
+from itertools import combinations, pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -16,9 +16,7 @@ from nfa_relu.views.scene_cache import drawing
 from tests.strategies import HOSTILE_NAMES, nfas
 
 NAMES = [*HOSTILE_NAMES, "a&amp;b", "<b>", "back\\", "%#_^~", "日本"]
-HOSTILE = NFA(
-    NAMES, NAMES, [(p, p, q) for p, q in zip(NAMES, NAMES[1:], strict=False)], NAMES[:1], NAMES[-1:]
-)
+HOSTILE = NFA(NAMES, NAMES, [(p, p, q) for p, q in pairwise(NAMES)], NAMES[:1], NAMES[-1:])
 
 
 def middle(arrow):
