@@ -110,7 +110,7 @@ def _word_only_in(inside: NFA, outside: NFA) -> Generator[int, None, _Word | Non
     """
     ours, theirs = inside.moves, outside.moves
     symbols = [(symbol, a, outside.symbol_index.get(symbol)) for a, symbol in enumerate(inside.alphabet)]
-    met_beside: dict[Subset, Subset] = {}
+    met_beside: dict[Subset, set[int]] = {}
     antichains: dict[int, deque[Subset]] = defaultdict(lambda: deque(maxlen=_ANTICHAIN_LENGTH))
     nothing: Subset = frozenset()
     level: list[tuple[Subset, Subset, _Trail]] = [(ours.start, theirs.start, None)]
@@ -124,10 +124,10 @@ def _word_only_in(inside: NFA, outside: NFA) -> Generator[int, None, _Word | Non
             fresh = frozenset([q for q in left - met if not any(map(right.issuperset, antichains[q]))])
             if not fresh:
                 continue
-            met_beside[right] = met | fresh
+            met_beside.setdefault(right, set()).update(fresh)
             for state in fresh:
                 antichains[state].appendleft(right)
-            cost = len(met)
+            cost = 0
             for symbol, a, b in symbols:
                 if moved := ours.step(fresh, a):
                     beside = nothing if b is None else theirs.step(right, b)

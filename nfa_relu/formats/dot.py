@@ -11,8 +11,22 @@ from nfa_relu.formats.builder import Builder, Loaded, Written, other_machine
 from nfa_relu.formats.dot_syntax import Attributes, Graph, Html
 from nfa_relu.formats.labels import add_drawn_edges
 
-_WANTED = {"label", "xlabel", "shape", "style", "peripheries", "pos", "dir", "bb", "alphabet", "nfa_relu"}
+_WANTED = {
+    "label",
+    "xlabel",
+    "shape",
+    "style",
+    "peripheries",
+    "width",
+    "color",
+    "pos",
+    "dir",
+    "bb",
+    "alphabet",
+    "nfa_relu",
+}
 _HIDDEN_SHAPES = ("point", "none", "plaintext", "plain")
+_NO_COLOURS = ("white", "transparent", "none")
 _START_WORD = re.compile(r"[\W_]*(start|initial|init|begin|entry)[\W_\d]*", re.IGNORECASE)
 _POINTS_AN_INCH = 72
 _MARGIN = 50
@@ -80,7 +94,12 @@ def _is_invisible(attributes: Attributes) -> bool:
 
 
 def _is_hidden(node: Attributes) -> bool:
-    return (node.get("shape", "").lower() in _HIDDEN_SHAPES or _is_invisible(node)) and not _is_doubled(node)
+    """Drawn without an outline, or as next to nothing."""
+    is_blank = not node.get("label", "N").strip() and (
+        re.fullmatch(r"0|0?\.0\d*", node.get("width", "")) or node.get("color") in _NO_COLOURS
+    )
+    has_no_outline = node.get("shape", "").lower() in _HIDDEN_SHAPES or node.get("peripheries") == "0"
+    return bool(is_blank or has_no_outline or _is_invisible(node)) and not _is_doubled(node)
 
 
 def _edges(graph: Graph, builder: Builder) -> list[tuple[str, str, str]]:
@@ -117,13 +136,15 @@ def _read_arrows(graph: Graph, edges: list[tuple[str, str, str]], builder: Build
             leaving[source].append((label.strip(), target))
         if target not in inner:
             entering[target].append((label.strip(), source))
-    bare_states = all(map(_is_hidden, graph.nodes.values()))
+    # Where states themselves are drawn without an outline, that alone marks no arrow.
+    hidden_nodes = {node for node, attributes in graph.nodes.items() if _is_hidden(attributes)}
+    bare_states = any(label.strip() and target in hidden_nodes for _, label, target in edges)
     arrows = set()
     for node, attributes in graph.nodes.items():
         if node in inner:
             continue
         name = _shown(attributes.get("label", node), node)
-        hidden = _is_hidden(attributes)
+        hidden = node in hidden_nodes
         if not entering[node] and not _is_doubled(attributes):
             labels = [
                 text for text, _ in leaving[node] if text and not (hidden and _START_WORD.fullmatch(text))

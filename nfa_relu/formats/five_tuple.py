@@ -13,6 +13,7 @@ from nfa_relu.formats.builder import Builder, other_machine
 from nfa_relu.formats.labels import looks_like_epsilon
 
 MAX_LISTED_MOVES = 200_000
+NO_STATES = ("", "-", "–", "—", "∅", "Ø", "ø", "φ", "ϕ", "Φ")
 
 # Keys are matched in lower case, without punctuation and without a last "state" or "states".
 _PART_KEYS = {
@@ -74,6 +75,9 @@ def fill(builder: Builder, document: dict[str, Any]) -> None:
         raise InputError(f"The {missing} are missing: none of {quote(list(document))} names them.")
     sources = [name_of(source) for source, _, _ in moves]
     known = declared or set(sources)
+    if _targets_come_second(moves, known.union(_names(parts.get("accepting"), known))):
+        builder.note("Each transition was read as source, target, symbol")
+        moves = [(source, label, target) for source, target, label in moves]
     builder.initial += _names(parts.get("start"), known)
     builder.accepting += _names(parts.get("accepting"), known)
     alphabet = _read_alphabet(builder, parts.get("alphabet"))
@@ -84,6 +88,14 @@ def fill(builder: Builder, document: dict[str, Any]) -> None:
     if not declared:
         ends = (state for source, _, target in builder.moves for state in (source, target))
         builder.add_states(map(str, [*builder.initial, *ends, *builder.accepting]))
+
+
+def _targets_come_second(moves: list[_Move], states: set[str]) -> bool:
+    if not all(isinstance(second, str) and isinstance(third, str) for _, second, third in moves):
+        return False
+    return states.isdisjoint(third for _, _, third in moves) and any(
+        second in states for _, second, _ in moves
+    )
 
 
 def _refuse_other_machines(record: dict[str, Any]) -> None:
@@ -117,6 +129,8 @@ def _names(value: Any, known: Collection[str]) -> list[str]:
     if isinstance(value, list):
         return [name_of(name) for name in value if name is not None]
     name = "" if value is None else name_of(value)
+    if name in NO_STATES and name not in known:
+        return []
     return [name] if name in known else read_list(name.removeprefix("{").removesuffix("}"))
 
 
@@ -173,6 +187,8 @@ def _symbols(builder: Builder, label: Any, alphabet: set[str]) -> list[str]:
         else:
             if item in _STAND_INS_FOR_EPSILON:
                 builder.note("Read as a symbol, and not as an ε-move", item)
+            elif len(item) > 1 and not item.isalnum():
+                builder.note("Read as one symbol", item)
             symbols.append(item)
     return symbols
 

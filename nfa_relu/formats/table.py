@@ -15,7 +15,6 @@ from nfa_relu.formats.rows import Row, read_rows, write_rows
 _START, _ACCEPT = r"-{0,2}>|=>|[→⇒➔⟶↔]", r"[*@∗←↔]"
 _MARKS = re.compile(rf"(?:'?(?:{_START}|{_ACCEPT})\s*)*+")
 _CORNER = re.compile(r"|(?:states?|q|δ|delta)(?:\W.*)?", re.IGNORECASE)
-_NO_STATES = ("", "-", "–", "—", "∅", "Ø", "ø", "φ", "ϕ", "Φ")
 _MOVE_FIELDS = ("source", "symbol", "target")
 _TITLE_ROWS = 10
 _MAX_CELLS = 10 * MAX_TRANSITIONS
@@ -24,8 +23,9 @@ _MAX_CELLS = 10 * MAX_TRANSITIONS
 def read(text: str) -> Loaded:
     rows, builder = read_rows(text, most=MAX_STATES + _TITLE_ROWS), Builder()
     check_limit(max((len(row.cells) for row in rows), default=0), MAX_STATES, "cells in a row")
-    has_start_mark = any(re.search(_START, _marks(row.cells[0])) for row in rows)
-    if document := _named_header_lines(rows) or (not has_start_mark and _plain_header_lines(rows, builder)):
+    starts = [row.cells[0] for row in rows if re.search(_START, _marks(row.cells[0]))]
+    is_grid = 0 < len(starts) == len(set(starts))  # in a list of moves, a marked name would be repeated
+    if document := _named_header_lines(rows) or (not is_grid and _plain_header_lines(rows, builder)):
         five_tuple.fill(builder, document)
         return builder.finish()
     _read_grid(rows, builder)
@@ -164,6 +164,8 @@ def _split_grid(rows: list[Row]) -> tuple[Row, list[Row]]:
             "or lines of states, alphabet, start and accepting states above rows of source, symbol, target."
         )
     header, body = rows[top], rows[top + 1 :]
+    if top not in cornered and max(len(row.cells) for row in body) == len(header.cells) + 1:
+        header = Row(header.line, ["", *header.cells])  # typed without a cell above the states
     names = min(next((n for n, cell in enumerate(row.cells) if _marks(cell) != cell), 0) for row in body)
     joined = [Row(row.line, ["".join(row.cells[: names + 1]), *row.cells[names + 1 :]]) for row in body]
     return Row(header.line, header.cells[names:] or [""]), joined
@@ -186,7 +188,7 @@ def _cell_states(cell: str, state_of: dict[str, str], line: int) -> list[str]:
         return read_list(inner)
     if inner in state_of:
         return [state_of[inner]]
-    names = [] if inner in _NO_STATES else read_list(inner)
+    names = [] if inner in five_tuple.NO_STATES else read_list(inner)
     if not all(name in state_of for name in names):
         names = re.findall(r"[^\s,;|]+", inner)
     for name in names:

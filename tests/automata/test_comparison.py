@@ -50,6 +50,11 @@ def test_one_direction_found_before_the_budget_ends():
     assert (result.verdict, result.only_first, result.complete) == ("different", ("b",), False)
 
 
+def test_the_cost_of_a_long_word_is_linear():
+    result = compare(NFA.from_regex("a{20000}"), NFA.from_regex("b"))
+    assert (result.only_first, result.complete) == (("a",) * 20_000, True)
+
+
 def test_a_dfa_of_a_billion_states_need_not_be_built():
     first = NFA.from_regex("[ab]*a[ab]{29}")
     assert compare(first, NFA.from_regex("(a*b*)*a[ab]{29}")).verdict == "equal"

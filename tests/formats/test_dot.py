@@ -56,6 +56,8 @@ def graph(body):
         'x [style=invis]; x -> p [label="start"]',
         'x [label="Start"]; x -> p',
         "__start0 -> p",
+        'x [label="", width=0.01]; x -> p',
+        "node [shape=plaintext]; x -> p",
         'p [label="start"]',
         "x [shape=plaintext]; p -> x [dir=back]",
     ],

@@ -42,6 +42,7 @@ def test_tables_as_spreadsheets_save_them(name, options):
         ",,a,b\n→,p,p,p q\n*,q,,",
         ',a,b\n>{p},{p},"{p,q}"\n"*{p,q}",{p},"{p,q}"',
         ',"a,b",b\n>start,start,*final\n*final,,',
+        "a,b\n>p,p,p q\n*q",
         "sep=;\n;a;b\n>0;0;0,1\n'@1;;",
     ],
 )
