@@ -86,7 +86,7 @@ def _draw(reduction: Reduction, job: Job) -> None:
     verdict, assignment, check = reduction.conclusion(record)
     st.markdown(f"**{plain(verdict)}**")
     st.text(assignment)
-    st.markdown(plain(f"{record.headline()} {check}"))
+    st.markdown(f"{plain(record.headline())}  \n{plain(check)}")
     st.caption(record.effort())
 
 
@@ -104,7 +104,8 @@ def _show_models(reduction: Reduction, word: tuple[str, ...]) -> None:
                     "weighted-sat", pfa.support, word, height=height, parts=["diagram"], decorate=decorate
                 )
             st.caption(
-                f"{len(formula.clauses):,} clauses over {len(formula.names)} variables. State 2.1 is clause 2 after one variable."
+                f"{len(formula.clauses):,} clauses over {len(formula.names)} variables. "
+                "State 2.1 is clause 2 after one variable."
             )
             st.download_button(
                 "Download the PFA", lambda: to_json(reduction.pfa), "formula.json", on_click="ignore"

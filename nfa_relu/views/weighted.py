@@ -29,7 +29,7 @@ _DIRECTIONS = np.exp(1j * math.tau * np.arange(16) / 16)
 
 
 def weighted_scene(machine: WFA) -> dict[str, Any] | None:
-    """Moves read `symbol:weight`. Start weights stand at the arrows in, stopping weights at arrows out."""
+    """Moves read `symbol: weight`. Start weights stand at the arrows in, stopping weights at arrows out."""
     return _weighted_scene(machine, tuple(machine.support.positions.items()))
 
 
@@ -44,7 +44,7 @@ def _weighted_scene(machine: WFA, _positions: object) -> dict[str, Any] | None:
         groups: dict[str, list[str]] = {}
         for move in moves:
             groups.setdefault(show_weight(machine.moves[move]), []).append(move[1])
-        parts = [f"{write_label(group)[:12]}:{weight}" for weight, group in groups.items()]
+        parts = [f"{write_label(group)[:12]}: {weight}" for weight, group in groups.items()]
         labels[i, j] = " · ".join(parts[:_MOST_LABELLED] + ["…"] * (len(parts) > _MOST_LABELLED))
     # These labels are longer than those that the layout left room for.
     wider, taller = (1, 1) if support.positions else (1.7, 1.3)
@@ -156,7 +156,7 @@ def closing_bounds(records: Sequence[Distance]) -> Figure:
         "Upper bound": (prefixes, [r.upper if 0 < r.upper < math.inf else math.nan for r in records]),
         "Lower bound": (prefixes, [r.lower or math.nan for r in records]),
     }
-    axis = {"type": "log", "exponentformat": "power"}
+    axis = {"type": "log", "exponentformat": "power", "minorloglabels": "none"}
     drawn = lines(series, "The bounds close in", "Prefixes searched", xaxis=axis, yaxis=axis)
     for trace in drawn["data"]:
         trace["mode"] = "lines+markers"

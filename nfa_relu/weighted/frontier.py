@@ -59,12 +59,14 @@ class Frontier:
 
     def _batch_size(self, prefixes: Prefixes) -> int:
         """Small at first, so that an easy search wastes little, and growing with the work done."""
-        cells = max(1, len(self._symbols)) * (32 + sum(part.shape[1] for part in prefixes.states))
-        return max(1, min(64 + self.visited // 16, 2 * CELLS_A_BATCH // cells))
+        cells = max(1, len(self._symbols)) * sum(reader.cost(prefixes.depth) for reader in self._readers)
+        return max(1, min(64 + self.visited // 128, 2 * CELLS_A_BATCH // (cells + prefixes.depth + 1)))
 
     def add(self, prefixes: Prefixes, bounds: Floats, floor: float) -> None:
         """Keep those whose bound is above `floor`."""
         rows = np.flatnonzero(bounds > floor)
+        if not len(rows):
+            return
         rows, size = rows[np.argsort(-bounds[rows], kind="stable")], self._batch_size(prefixes)
         for first in range(0, len(rows), size):
             part = rows[first : first + size]

@@ -11,34 +11,44 @@ from torch import Tensor
 from nfa_relu.weighted.readers import AutomatonReader
 
 _MOST_WORK = 3e9
+_REACH = 128
 _NOISE = 1e-15
 
 
-class Gramian:
-    @staticmethod
-    def is_affordable(first: AutomatonReader, second: AutomatonReader) -> bool:
-        return (first.size + second.size) ** 3 * (first.symbols + 1) * (first.horizon + 1) < _MOST_WORK
+def affordable_reach(first: AutomatonReader, second: AutomatonReader, longest: int | None) -> int:
+    """How long the words that R sums over should be; 0 where the machines are too large."""
+    room = int(_MOST_WORK / (first.size + second.size) ** 3 / (first.symbols + 1))
+    reach = min(room, _REACH if longest is None else min(longest, _REACH))
+    return max(reach, first.horizon) if room >= first.horizon else 0
 
+
+class Gramian:
     @np.errstate(over="ignore", invalid="ignore")
-    def __init__(self, first: AutomatonReader, second: AutomatonReader) -> None:
-        self._readers, size = (first, second), first.size + second.size
-        moves = np.zeros((first.symbols, size, size))
+    def __init__(self, first: AutomatonReader, second: AutomatonReader, reach: int) -> None:
+        self._readers, size, device = (first, second), first.size + second.size, first.start.device
+        moves, beyond = np.zeros((first.symbols, size, size)), []
         for reader, offset in ((first, 0), (second, first.size)):
             source, _, target, weight, *_ = reader.arrays
             moves[reader.symbol, target + offset, source + offset] = weight
+            bound = reader.beyond
+            for _ in range(reader.horizon, reach):
+                bound = reader.lengthened(bound)
+            beyond.append(bound if reader.is_bounded else np.full(reader.size, np.inf))
         roots = [stop := np.append(first.arrays.stop, -second.arrays.stop)[None]]
-        for _ in range(first.horizon):
+        for _ in range(reach):
             roots.append(np.linalg.qr(np.concatenate([stop, *(roots[-1] @ moves)]), "r"))
-        self._roots = [torch.as_tensor(root.T, device=first.start.device) for root in roots]
+        self._roots = [torch.as_tensor(root.T, device=device) for root in roots]
+        self._beyond = torch.as_tensor(np.concatenate(beyond), device=device)
 
     def bound(self, states: list[Tensor], depth: int, remaining: int | None) -> Tensor:
-        """For the words within the horizon of each prefix."""
-        first, second = self._readers
-        root = self._roots[first.horizon if remaining is None else min(remaining, first.horizon)]
-        live = np.append(first.layer(depth).live, first.size + second.layer(depth).live)
-        root, joint = root[torch.as_tensor(live, device=root.device)], torch.cat(states, 1)
-        scale = (joint.abs() @ root.abs().sum(1)).clamp(
-            min=1e-300
-        )  # squares of small weights would underflow
+        """On the difference under each prefix. Words past the reach are bounded by their own sizes."""
+        (first, second), joint = self._readers, torch.cat(states, 1)
+        columns = np.append(first.layer(depth).live, first.size + second.layer(depth).live)
+        live = torch.as_tensor(columns, device=joint.device)
+        last = -1 if remaining is None or remaining >= len(self._roots) else remaining
+        root, sizes = self._roots[last][live], joint.abs()
+        scale = (sizes @ root.abs().sum(1)).clamp(min=1e-300)  # squares of small weights would underflow
         bound: Tensor = scale * ((joint @ root / scale[:, None]).norm(dim=1) + _NOISE)
+        if last < 0:
+            bound = bound.maximum(sizes @ self._beyond[live])
         return bound.nan_to_num(torch.inf, torch.inf)

@@ -4,7 +4,9 @@ import copy
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from typing import Self
 
+import safetensors.torch
 import torch
 from torch import Tensor
 
@@ -12,6 +14,7 @@ from nfa_relu.automata.nfa import Word
 from nfa_relu.errors import InputError
 from nfa_relu.extraction.recurrent import RecurrentNetwork
 from nfa_relu.extraction.tables import Floats, Ints
+from nfa_relu.network.device import DeviceChoice
 from nfa_relu.weighted.batches import Spelling, device_for_doubles
 from nfa_relu.weighted.machine import DPFA, Spelt
 from nfa_relu.weighted.sampling import draw, seeded
@@ -26,6 +29,14 @@ class LanguageModel(RecurrentNetwork):
 
     def head_size(self) -> int:
         return len(self.alphabet) + 1
+
+    @classmethod
+    def from_bytes(cls, data: bytes, device: DeviceChoice = None) -> Self:
+        """Weights saved in double precision, as the 3-SAT reduction's are, keep it."""
+        network, weights = super().from_bytes(data, device), safetensors.torch.load(data)
+        if weights["head_bias"].dtype == torch.float64:
+            network.to(device_for_doubles(network.device)).double().load_state_dict(weights)
+        return network
 
     def in_doubles(self, device: torch.device | None = None) -> "LanguageModel":
         """A frozen copy in double precision. Networks train in single precision and are measured in this."""

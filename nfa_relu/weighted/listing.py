@@ -14,7 +14,7 @@ from nfa_relu.weighted.batches import device_for_doubles
 from nfa_relu.weighted.files import Model
 from nfa_relu.weighted.frontier import ROUNDING, Frontier, Prefixes
 from nfa_relu.weighted.language_model import OVERFLOW
-from nfa_relu.weighted.machine import WFA, Spelt, reachable
+from nfa_relu.weighted.machine import Spelt
 from nfa_relu.weighted.outcome import MAX_LENGTH
 from nfa_relu.weighted.readers import readers_of
 
@@ -25,8 +25,6 @@ def most_probable(
     model: Model, device: DeviceChoice = None, budget: float = math.inf
 ) -> Iterator[tuple[Spelt, float]]:
     """A word is given out once no waiting prefix could lead to a more probable one."""
-    if isinstance(model, WFA) and not reachable(model.support).intersection(model.final):
-        return
     [reader] = readers = readers_of([model], model.alphabet, device_for_doubles(device))
     frontier = Frontier(readers, len(model.alphabet))
     found: list[tuple[float, int, list[int], float]] = []

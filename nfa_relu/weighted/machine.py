@@ -9,7 +9,7 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from nfa_relu.automata.nfa import EPSILON, NFA, Draft, Transition, Word, checked_word
+from nfa_relu.automata.nfa import EPSILON, MAX_TRANSITIONS, NFA, Draft, Transition, Word, checked_word
 from nfa_relu.automata.transform import remove_epsilon
 from nfa_relu.errors import InputError, check_limit, quote
 from nfa_relu.weighted.numbers import read_weight, show_number
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
     from nfa_relu.network.device import DeviceChoice
 
-MAX_TRANSITIONS = 250_000
 # Sums may miss 1 by this much, which lets through weights that were normalised in single precision.
 TOLERANCE = 1e-6
 

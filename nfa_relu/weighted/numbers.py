@@ -10,7 +10,9 @@ from nfa_relu.errors import InputError, quote
 
 MAX_EXPONENT = 100
 
-_NUMBER = re.compile(r"[-+]?(\d{1,60}/\d{1,60}|(\d{1,60}\.?\d{0,60}|\.\d{1,60})(e[-+]?\d{1,3})?)", re.I)
+_NUMBER = re.compile(
+    r"[-+]?(\d{1,999}/\d{1,999}|(\d{1,200}(\.\d{0,200})?|\.\d{1,200})(e[-+]?\d{1,3})?)", re.I
+)
 _SMALLEST, _LARGEST = Fraction(1, 10**MAX_EXPONENT), Fraction(10**MAX_EXPONENT)
 
 
@@ -39,7 +41,7 @@ def _read(value: Real | Decimal | str) -> Fraction:
         if not _NUMBER.fullmatch(number):
             raise ValueError(text)
         weight = Fraction(number) / (100 if text.endswith("%") else 1)
-    if weight and not _SMALLEST <= abs(weight) <= _LARGEST:
+    if weight and not (_SMALLEST <= abs(weight) <= _LARGEST and weight.denominator.bit_length() < 2_000):
         raise ValueError(value)
     return weight
 
@@ -64,5 +66,5 @@ def show_number(value: float | Fraction | Decimal, digits: int = 6) -> str:
 
 def show_weight(weight: Fraction) -> str:
     """Short enough for an arrow: exact if that takes five characters or so."""
-    exact = str(write_weight(weight))
+    exact = min(str(write_weight(weight)), str(weight), key=lambda text: max(4, len(text)))
     return exact if len(exact) <= 6 else show_number(weight, 3)

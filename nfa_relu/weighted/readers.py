@@ -7,11 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from nfa_relu.errors import check_limit
 from nfa_relu.extraction.tables import Floats, Ints
 from nfa_relu.weighted.files import Model
 from nfa_relu.weighted.forward import arrays_of
 from nfa_relu.weighted.language_model import LanguageModel
-from nfa_relu.weighted.machine import PFA, TOLERANCE, WFA
+from nfa_relu.weighted.machine import PFA, TOLERANCE, WFA, reachable
+
+MAX_SIZE = 10_000_000
 
 _SMALL = 48  # states; below this, following which are live costs more than it saves
 _MOST_HORIZON = 256
@@ -30,6 +33,9 @@ class Outlook(NamedTuple):
 class Reader(Protocol):
     start: Tensor  # (1, width)
 
+    def cost(self, depth: int) -> int:
+        """The cells that one child of a prefix of this length takes."""
+
     def children(self, states: Tensor, depth: int) -> Tensor:
         """(prefixes, width) to (prefixes × symbols, the next depth's width)."""
 
@@ -41,7 +47,9 @@ def readers_of(
 ) -> list[Reader]:
     """Readers with one horizon, which reaches a little past the deepest state of any automaton."""
     machines = [model for model in models if isinstance(model, WFA)]
-    room = _MOST_CELLS // max((len(m.states) * len(m.alphabet) + 1 for m in machines), default=1)
+    states = max((len(machine.states) for machine in machines), default=1)
+    check_limit(states * len(alphabet), MAX_SIZE, "states times symbols to search")
+    room = _MOST_CELLS // (states * max(2, len(alphabet)))
     horizon = min(_MOST_HORIZON, room, 20 + max(map(_depth, machines), default=0))
     if longest is not None:  # weights that can grow have no limit past the horizon
         can_grow = not all(isinstance(machine, PFA) for machine in machines)
@@ -74,6 +82,10 @@ class NetworkReader:
         self._known = torch.tensor([a in model.symbol_index for a in alphabet], device=device)
         self.start = torch.nn.functional.pad(self._network.cell.start, (0, 1), value=1)[None]
 
+    def cost(self, depth: int) -> int:
+        is_second_order = self._network.cell_name.startswith("second")
+        return self.start.shape[1] * (len(self._network.alphabet) if is_second_order else 1)
+
     def children(self, states: Tensor, depth: int) -> Tensor:
         masses = states[:, -1:] * self._network.head(states).softmax(1)[:, self._symbols] * self._known
         parents = states[:, :-1].repeat_interleave(len(self._symbols), 0)
@@ -102,9 +114,14 @@ class AutomatonReader:
         self.symbol = np.array([place[a] for a in machine.alphabet], np.int64)[self.arrays.symbol]
         self.size, self.horizon = len(machine.states), horizon
         self._is_signed = min(part.min(initial=0) for part in self.arrays[3:]) < 0
-        self._limits, self.is_bounded = self._limits_by_length(isinstance(machine, PFA))
+        self._sizes = self._stacked(np.abs(self.arrays.weight))
+        self._limits, self.is_bounded = self._limits_by_length(machine)
+        self.beyond = self._limits[
+            :, 1, -1
+        ]  # if bounded: from each state, no word past the horizon is larger
         live = np.flatnonzero((self.arrays.start != 0) | (self.size <= _SMALL))
         self._by_live: dict[bytes, _Layer] = {}
+        self._room = _MOST_CELLS // 2
         self._layers = [self._layer_on(live)]
         self.start = torch.as_tensor(self.arrays.start[None, live], device=device)
 
@@ -122,24 +139,28 @@ class AutomatonReader:
         matrix[rows, self.arrays.target] = weight
         return matrix
 
+    def lengthened(self, bound: Floats) -> Floats:
+        """From a bound on some words' sizes from each state, one on those words with a symbol in front."""
+        return np.asarray((self._sizes @ bound).reshape(-1, self.size).max(0))
+
+    def _bound_on_all(self, machine: WFA) -> tuple[Floats, bool]:
+        """A bound on every word from each state, and whether it holds: a WFA's must come to rest."""
+        if isinstance(machine, PFA):
+            can_end = reachable(machine.support, backwards=True)
+            return np.array([state in can_end for state in machine.states]) * (1 + 1e3 * TOLERANCE), True
+        bound = np.abs(self.arrays.stop)
+        for _ in range(min(5_000, 2**26 // (self._sizes.shape[0] + len(self.symbol)))):
+            raised = np.maximum(bound, self.lengthened(bound))
+            if (raised == bound).all() or raised.max() > 1e150:
+                return bound, bool((raised == bound).all())
+            bound = raised
+        return bound, False
+
     @np.errstate(over="ignore", invalid="ignore")
-    def _limits_by_length(self, is_pfa: bool) -> tuple[Floats, bool]:
+    def _limits_by_length(self, machine: WFA) -> tuple[Floats, bool]:
         """From each state, the least and most that a word of each length can weigh."""
-        weight, stop = self.arrays.weight, self.arrays.stop
-        signed, sizes = self._stacked(weight), self._stacked(np.abs(weight))
-
-        def widest(bound: Floats) -> Floats:
-            return np.asarray((sizes @ bound).reshape(-1, self.size).max(0))
-
-        # A bound on every word from each state, if raising it step by step comes to rest.
-        longer, is_bounded = np.abs(stop), is_pfa
-        if is_pfa:
-            longer = np.full(self.size, 1 + 1e3 * TOLERANCE)
-        for _ in range(0 if is_pfa else min(5_000, 2**26 // (sizes.shape[0] + len(weight)))):
-            raised = np.maximum(longer, widest(longer))
-            if (is_bounded := bool((raised == longer).all())) or raised.max() > 1e150:
-                break
-            longer = raised
+        stop, signed, sizes = self.arrays.stop, self._stacked(self.arrays.weight), self._sizes
+        longer, is_bounded = self._bound_on_all(machine)
         limits = np.zeros((self.horizon + 2, 2, self.size))
         limits[0] = stop
         for length in range(self.horizon):
@@ -150,15 +171,17 @@ class AutomatonReader:
             else:
                 low, high = sizes @ low, sizes @ high
             limits[length + 1] = low.reshape(-1, self.size).min(0), high.reshape(-1, self.size).max(0)
-            longer = widest(longer)
+            longer = self.lengthened(longer)
         if is_bounded:
-            limits[-1] = np.outer([-1 * self._is_signed, 1], widest(longer))
+            limits[-1] = np.outer([-1 * self._is_signed, 1], self.lengthened(longer))
         return limits.transpose(2, 1, 0), is_bounded
 
     def _layer_on(self, live: Ints) -> _Layer:
         if (key := live.tobytes()) not in self._by_live:
             used = np.isin(self.arrays.source, live)
-            following = live if self.size <= _SMALL else np.unique(self.arrays.target[used])
+            self._room -= len(live) * (self.horizon + 2) + int(used.sum())
+            keeps_all = self.size <= _SMALL or self._room < 0  # from then on, one layer serves every depth
+            following = np.arange(self.size) if keeps_all else np.unique(self.arrays.target[used])
             rows = self.symbol[used] * len(following) + np.searchsorted(following, self.arrays.target[used])
             places = np.stack([rows, np.searchsorted(live, self.arrays.source[used])])
             shape = self.symbols * len(following), len(live)
@@ -174,6 +197,9 @@ class AutomatonReader:
         while len(self._layers) <= depth:
             self._layers.append(self._layer_on(self._layers[-1].following))
         return self._layers[depth]
+
+    def cost(self, depth: int) -> int:
+        return len(self.layer(depth).following) + self.horizon
 
     def children(self, states: Tensor, depth: int) -> Tensor:
         _, _, moves, following = self.layer(depth)

@@ -52,7 +52,7 @@ class Reduction:
                 following = set()
                 for holds in sorted(tracks):
                     state = _name(number, depth, holds)
-                    positions[state] = (210 * depth, 250 * number - 115 * holds)
+                    positions[state] = (190 * depth, 225 * number - 105 * holds)
                     is_won = holds and depth == last
                     final[state] = early_stop if is_won else usual_stop
                     for bit, literal in zip(BITS, (-depth - 1, depth + 1), strict=True):
@@ -111,12 +111,12 @@ class Reduction:
         satisfied, count, most = found["satisfied"], found["clauses"], found["satisfied_at_most"]
         verdict = {True: "Satisfiable", False: "Not satisfiable", None: "Undecided"}[found["satisfiable"]]
         limit = f", and none satisfies more than {most}" if most < count else ""
-        check = "agrees with the search" if found["closed_form_agrees"] else "does NOT agree with the search"
+        check = "agrees" if found["closed_form_agrees"] else "does not agree"
         formula = f"({satisfied}/{count})·({self.emit})^{len(self.formula.names)}·({1 - 4 * self.e})"
         return (
             f"{verdict}: this assignment satisfies {satisfied} of {count} clauses{limit}.",
             ", ".join(f"{name} = {int(value)}" for name, value in found["assignment"].items()),
-            f"The closed form (N/k)·(1/2 − e)ⁿ·(1 − 4e) = {formula} {check}.",
+            f"The closed form {check}: (N/k)·(1/2−e)ⁿ·(1−4e) = {formula}.",
         )
 
 

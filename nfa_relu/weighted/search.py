@@ -24,7 +24,7 @@ from nfa_relu.weighted.batches import device_for_doubles
 from nfa_relu.weighted.equality import UndecidedError, first_difference
 from nfa_relu.weighted.files import Model
 from nfa_relu.weighted.frontier import ROUNDING, Frontier, Prefixes
-from nfa_relu.weighted.gramian import Gramian
+from nfa_relu.weighted.gramian import Gramian, affordable_reach
 from nfa_relu.weighted.language_model import LanguageModel
 from nfa_relu.weighted.machine import WFA, Spelt
 from nfa_relu.weighted.outcome import DEFAULT_SECONDS, MAX_LENGTH, Distance
@@ -170,8 +170,11 @@ class _Search:
 
     @cached_property
     def _gramian(self) -> Gramian | None:
-        is_wanted = len(self._automata) == 2 and Gramian.is_affordable(*self._automata)
-        return Gramian(*self._automata) if is_wanted else None
+        if len(self._automata) < 2:
+            return None
+        first, second = self._automata
+        reach = affordable_reach(first, second, self._longest)
+        return Gramian(first, second, reach) if reach else None
 
     def _visit(self, batch: Prefixes, frontier: Frontier) -> None:
         """Weigh each prefix as a word, and queue those under which a larger difference could lie."""
@@ -180,14 +183,11 @@ class _Search:
             reader.outlook(states, batch.depth, remaining)
             for reader, states in zip(self._readers, batch.states, strict=True)
         )
-        limits = torch.maximum(_gap(first.high, second.low), _gap(second.high, first.low))
+        limits = torch.maximum(_gap(first.high, second.low), _gap(second.high, first.low)).amax(1)
         if frontier.visited > _GRAMIAN_AFTER and self._gramian:
-            near = limits[:, : self._automata[0].horizon + 1]
-            near.clamp_(max=self._gramian.bound(batch.states, batch.depth, remaining)[:, None])
+            limits = limits.fmin(self._gramian.bound(batch.states, batch.depth, remaining))
         gaps = _gap(torch.maximum(first.weight, second.weight), torch.minimum(first.weight, second.weight))
-        gaps, bounds, *weights = torch.stack([gaps, limits.amax(1), first.weight, second.weight]).numpy(
-            force=True
-        )
+        gaps, bounds, *weights = torch.stack([gaps, limits, first.weight, second.weight]).numpy(force=True)
         bounds[np.isnan(bounds)] = math.inf
         if (lost := ~np.isfinite(gaps)).any():
             self._given_up, gaps[lost], bounds[lost] = math.inf, 0, 0

@@ -35,6 +35,7 @@ _PADDING = -100
 class _Batch(NamedTuple):
     symbols: Tensor  # (words, length)
     following: Tensor  # (words, length + 1): the next symbol, the end marker, or padding
+    size: int
 
 
 class Trainer:
@@ -65,7 +66,9 @@ class Trainer:
             following[places == lengths[:, None]] = len(self.network.alphabet)
             following[places > lengths[:, None]] = _PADDING
             arrays = symbols[:, :LONGEST], following[:, : LONGEST + 1]
-            batches.append(_Batch(*(torch.as_tensor(a, device=self.network.device) for a in arrays)))
+            batches.append(
+                _Batch(*(torch.as_tensor(a, device=self.network.device) for a in arrays), _size(chosen))
+            )
         return batches
 
     def _surprise(self, batch: _Batch) -> Tensor:
@@ -79,7 +82,8 @@ class Trainer:
         while True:
             while len(order) < BATCHES_AN_EPOCH:
                 order += self._rng.permutation(len(self._taught)).tolist()
-            yield [self._taught[order.pop(0)] for _ in range(BATCHES_AN_EPOCH)]
+            self._latest = [self._taught[order.pop(0)] for _ in range(BATCHES_AN_EPOCH)]
+            yield self._latest
 
     @torch.no_grad()
     def _judge(self) -> float:
@@ -96,6 +100,7 @@ class Trainer:
                 self._epochs(),
                 adam,
             ):
+                loss *= self._symbols_a_batch * BATCHES_AN_EPOCH / sum(batch.size for batch in self._latest)
                 judged, number = self._judge(), next(numbers)
                 waited = 0 if judged < lowest - 1e-4 else waited + 1
                 if improved := judged < lowest:
