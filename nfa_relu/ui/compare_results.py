@@ -58,7 +58,7 @@ def _show_table(reference: Titled, marks: list[Mark]) -> None:
             f"**{summary(marks)}** &ensp; :gray[Reference: {_short(reference.title)}]", width="stretch"
         )
         st.download_button(
-            "Download as CSV",
+            "Download marks.csv",
             lambda: report_csv(marks),
             "marks.csv",
             icon=":material/download:",

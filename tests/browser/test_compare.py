@@ -24,7 +24,11 @@ def upload(page, name, data):
 
 
 def click_row(page, number):
-    page.get_by_test_id("stDataFrame").click(position={"x": 60, "y": 35 * number + 17})
+    """The table is a canvas; its cells for screen readers show when it is ready and what is selected."""
+    table = page.get_by_test_id("stDataFrame")
+    expect(table.locator("td[aria-selected=false]").first).to_be_attached()
+    expect(table.locator("td[aria-selected=true]")).to_have_count(0)
+    table.click(position={"x": 60, "y": 35 * number + 17})
 
 
 def test_marking_a_class_from_reference_to_report(page):
@@ -38,7 +42,7 @@ def test_marking_a_class_from_reference_to_report(page):
     expect(summary).to_be_visible()
 
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download as CSV").click()
+        page.get_by_role("button", name="Download marks.csv").click()
     with download.value.path().open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert [row["group"] for row in rows] == ["1", "1", "1", "2", "2", ""]
@@ -51,7 +55,6 @@ def test_marking_a_class_from_reference_to_report(page):
         expect(dialog.get_by_text("JFLAP would read the commas too")).to_be_visible()
         page.keyboard.press("Escape")
         expect(dialog).to_be_hidden()
-        page.wait_for_timeout(300)
     click_row(page, 4)
     dialog.get_by_role("button", name="Open in the stepper").last.click()
     expect(page.get_by_role("status").filter(has_text="Step 0 of 1")).to_be_visible()
