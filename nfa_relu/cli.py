@@ -4,6 +4,7 @@ Each module of `commands` holds one function, `command`: `run.py` is `nfa-relu r
 `reproduce_paper.py` is `nfa-relu reproduce paper`. They import torch only as they run.
 """
 
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -29,6 +30,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every pipe can take an ε
     try:
         build_app()()
     except InputError as error:

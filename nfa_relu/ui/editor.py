@@ -14,13 +14,15 @@ from nfa_relu.views.scene_cache import drawing, with_positions
 _KEY = "canvas"
 
 
-def take_edit(key: str = _KEY) -> None:
-    """Apply the edit that the component `key` has sent."""
-    edit, workspace = st.session_state[key].get("edit"), session.current()
-    if not edit or edit["revision"] != workspace.revision or edit["number"] <= workspace.canvas_edits:
+def take_edits(*other_senders: str) -> None:
+    """Apply the newest document sent. Not a callback, because a rerun can cut a callback off for good."""
+    workspace = session.current()
+    sent = [(st.session_state.get(key) or {}).get("edit") for key in (_KEY, *other_senders)]
+    edits = [edit for edit in sent if edit and edit["revision"] == workspace.revision]
+    edit = max(edits, key=lambda edit: edit["number"], default=None)
+    if edit is None or edit["number"] <= last_answer()["number"]:
         return
     answer: dict[str, Any] = {"revision": workspace.revision, "number": edit["number"]}
-    st.session_state["canvas-answer"] = answer
     try:
         draft = from_canvas(edit["document"])
         session.change(draft, canvas_edits=edit["number"])
@@ -28,6 +30,15 @@ def take_edit(key: str = _KEY) -> None:
             answer["tidied"] = list(tidy_positions(draft).items())
     except InputError as error:
         answer["problem"] = str(error)
+    st.session_state["canvas-answer"] = answer
+
+
+def last_answer() -> dict[str, Any]:
+    """The number of the last edit that arrived, and what became of it."""
+    workspace = session.current()
+    nothing_new = {"revision": workspace.revision, "number": workspace.canvas_edits}
+    answer: dict[str, Any] = st.session_state.get("canvas-answer", nothing_new)
+    return answer if answer["revision"] == workspace.revision else nothing_new
 
 
 def show_canvas() -> None:
@@ -39,12 +50,9 @@ def show_canvas() -> None:
             "This automaton is larger: edit it in the table below."
         )
         return
-    answer = st.session_state.get("canvas-answer", {})
     data = {
-        "revision": workspace.revision,
-        "number": workspace.canvas_edits,
         "document": to_canvas(with_positions(workspace.draft)),
         "scene": scene,
         "problem": problem,
-    } | (answer if answer.get("revision") == workspace.revision else {})
-    mount("editor", _KEY, data, "base.css", "diagram.css", "editor.css", on_edit_change=take_edit)
+    } | last_answer()
+    mount("editor", _KEY, data, "base.css", "diagram.css", "editor.css", on_edit_change=lambda: None)

@@ -2,13 +2,14 @@
 
 import json
 import time
+from typing import Literal
 
 import streamlit as st
 
 from nfa_relu.errors import InputError
 from nfa_relu.ui import session
 from nfa_relu.ui.components import mount
-from nfa_relu.ui.editor import take_edit
+from nfa_relu.ui.editor import last_answer, take_edits
 from nfa_relu.ui.session import Automaton, Workspace
 from nfa_relu.views.links import LINK_KEYS, read_link, unpack
 
@@ -22,6 +23,7 @@ def restore() -> bool:
     """Start a new session from the tab's storage. False while the tab has not answered yet."""
     if "workspace" in st.session_state:
         session.note_presence()
+        take_edits("keeper-before", "keeper-after")
         return True
     answer = mount(_KEY, "keeper-ask", {"ask": True}, on_stored_change=lambda: None).stored
     if answer is None:
@@ -42,7 +44,7 @@ def restore() -> bool:
     return True
 
 
-def keep(moment: str, unless: str = "") -> str:
+def keep(moment: Literal["before", "after"], unless: str = "") -> str:
     """Store the workspace unless it reads `unless`, and return what it reads."""
     workspace = session.current()
     stored = {name: getattr(workspace, name) for name in (*_TEXT_FIELDS, "notes", "canvas_edits", "extras")}
@@ -53,10 +55,9 @@ def keep(moment: str, unless: str = "") -> str:
             "store": text if len(text) <= MAX_STORED else "",
             "number": time.time(),
             "revision": workspace.revision,
-            "canvasEdits": workspace.canvas_edits,
+            "canvasEdits": last_answer()["number"],
         }
-        key = f"keeper-{moment}"
-        mount(_KEY, key, data, on_edit_change=lambda: take_edit(key))
+        mount(_KEY, f"keeper-{moment}", data, on_edit_change=lambda: None)
     return text
 
 

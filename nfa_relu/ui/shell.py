@@ -12,7 +12,7 @@ from nfa_relu.ui import jobs, keeper
 from nfa_relu.ui.messages import reporting, show_error, show_note
 from nfa_relu.views.assets import asset
 
-_WORKERS_START_AFTER = 2  # seconds; until then the first page has the processor
+_WARM_UP_AFTER = 2  # seconds; until then the first page has the processor
 
 
 def load_torch_early() -> None:
@@ -21,8 +21,15 @@ def load_torch_early() -> None:
 
 
 @cache
-def _start_workers_soon() -> None:
-    timer = threading.Timer(_WORKERS_START_AFTER, jobs.queue)
+def _warm_up_soon() -> None:
+    """Start the workers and load what other pages need, before anybody waits for either."""
+
+    def warm_up() -> None:
+        jobs.queue()
+        for module in ("pandas", "pyarrow", "networkx"):
+            import_module(module)
+
+    timer = threading.Timer(_WARM_UP_AFTER, warm_up)
     timer.daemon = True
     timer.start()
 
@@ -44,11 +51,11 @@ def run(pages: list[StreamlitPage]) -> None:
             show_error(problem)
         if len(kept) > keeper.MAX_STORED:
             show_note("This automaton is too large to keep over a refresh. Download it before you leave.")
+    _warm_up_soon()
     with reporting():
         page.run()
     with unseen:
         keeper.keep("after", unless=kept)
-    _start_workers_soon()
 
 
 def report_failure(error: Exception) -> bool:

@@ -50,13 +50,9 @@ def show_stepper(
 def show_workspace_stepper(key: str, nfa: NFA, **options: Any) -> None:
     """A stepper on the current automaton, whose word is the current word."""
     workspace = session.current()
-    opening = {"id": workspace.opening, "word": workspace.word, "step": workspace.step}
-
-    def remember_word() -> None:
-        if request := _request(key, workspace.opening):
-            workspace.word, workspace.step = str(request["word"]), 0
-
-    _show(key, nfa, opening, options, on_request=remember_word)
+    if request := _request(key, workspace.opening):
+        workspace.word, workspace.step = str(request["word"]), 0
+    _show(key, nfa, {"id": workspace.opening, "word": workspace.word, "step": workspace.step}, options)
 
 
 def _request(key: str, opening_id: str) -> dict[str, Any]:
@@ -70,7 +66,6 @@ def _show(
     opening: dict[str, Any],
     options: dict[str, Any],
     decorate: Decorate | None = None,
-    on_request: Callable[[], None] = lambda: None,
 ) -> str:
     request = _request(key, opening["id"])
     text = str(request.get("word", opening["word"]))
@@ -88,7 +83,7 @@ def _show(
         data["suggestions"] = _suggestions(nfa)
         if share := request.get("share"):
             data["share"] = _share(str(share["page"]), text, int(share["step"]))
-    mount("stepper", key, data, *STEPPER_STYLES, on_request_change=on_request)
+    mount("stepper", key, data, *STEPPER_STYLES, on_request_change=lambda: None)
     return text
 
 

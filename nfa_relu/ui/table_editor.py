@@ -26,6 +26,7 @@ class _Grid:
     shows: Draft
     key: str = field(default_factory=session.new_token)
     problem: str = ""
+    is_touched: bool = False
 
 
 def show_table() -> None:
@@ -67,8 +68,11 @@ def show_table() -> None:
 
 
 def _take_alphabet(grid: _Grid) -> None:
+    text = st.session_state[f"alphabet-{grid.key}"]
+    if text == write_label(grid.shows.alphabet):
+        return
     try:
-        session.change(with_alphabet(session.current().draft, st.session_state[f"alphabet-{grid.key}"]))
+        session.change(with_alphabet(session.current().draft, text))
         grid.problem = ""
     except InputError as error:
         grid.problem = str(error)
@@ -86,6 +90,10 @@ def _edited(row: TableRow, cells: dict[str, Any]) -> TableRow:
 
 def _take_edits(grid: _Grid) -> None:
     edits = st.session_state[grid.key]
+    # Streamlit also calls this for a grid that nobody touched, which would undo newer edits on the canvas.
+    grid.is_touched |= any(edits.values())
+    if not grid.is_touched or grid.shows != session.current().draft:
+        return
     blank = TableRow(None, "", False, False, [""] * (len(grid.base.alphabet) + 1))
     rows = [
         _edited(row, edits["edited_rows"].get(number, {}))

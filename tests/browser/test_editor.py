@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import time
 
 from playwright.sync_api import expect
@@ -46,7 +47,8 @@ def test_by_keyboard_alone_and_faster_than_the_server(page):
     for key in keys.split():
         page.keyboard.press(key)
     go_to(page, "Step")
-    expect(page.locator(".stage .node")).to_have_count(3)
+    expect(page.locator(".full .node text")).to_have_text(["x", "q1", "q2"])
+    expect(page.locator(".full .node").first).to_have_attribute("transform", re.compile(",110"))
     nfa = saved(page)
     assert nfa == NFA(["x", "q1", "q2"], "b", [("q2", "b", "q1"), ("q1", "", "x")], ["x"], ["q2"])
     assert nfa.positions["x"][1] == nfa.positions["q1"][1] + 10
@@ -114,7 +116,12 @@ def test_table_generator_and_canvas_show_one_automaton(page):
     do.open_app(page, "/automaton")
     edit_cell(page, 3, 3, "q0, new")
     expect(page.locator(".editor .node")).to_have_count(5)
-    assert ("q3", "a", "new") in saved(page).transitions
+    edit_cell(page, 0, 5, "q1")
+    expect(page.locator(".editor .arrow text").get_by_text("a,ε")).to_be_visible()
+    go_to(page, "Step")
+    do.expect_status(page, "Step 0 of 5 {q0, q1}")
+    assert {("q3", "a", "new"), ("q0", "", "q1")} <= set(saved(page).transitions)
+    go_to(page, "Automaton")
     page.get_by_role("button", name="Generate").first.click()
     page.get_by_text("10 states over abcd").click()
     expect(page.get_by_role("spinbutton", name="States", exact=True)).to_have_value("10")

@@ -290,5 +290,4 @@ export default function ({ data, parentElement, setStateValue }) {
   const editor = mountOnce(parentElement, () => new Editor());
   editor.sheet.send = (edit) => setStateValue("edit", edit);
   editor.update(data);
-  window.nfaReluCanvas = editor.root;
 }

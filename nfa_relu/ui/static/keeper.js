@@ -1,13 +1,13 @@
 // Keeps the workspace in the tab's storage, and hands it back to a new session.
 import { tabStorage } from "./dom.js";
 
+const PATIENCE_MS = 300;
+
 // A refresh or a change of page can overtake the canvas's last edits, which it stored before sending.
 function sendOvertakenEdits(data, setStateValue) {
-  if (window.nfaReluCanvas?.isConnected) return;
   const { revision, number, document } = JSON.parse(tabStorage.read("canvas") || "{}");
-  if (revision === data.revision && number > data.canvasEdits && window.nfaReluSent !== revision + number) {
-    window.nfaReluSent = revision + number;
-    setStateValue("edit", { revision, number, document, tidy: false });
+  if (revision === data.revision && number > data.canvasEdits && data.number === window.nfaReluKept) {
+    setStateValue("edit", { revision, number, document, tidy: false, attempt: data.number });
   }
 }
 
@@ -16,6 +16,7 @@ export default function ({ data, setStateValue }) {
   else if (!(window.nfaReluKept > data.number)) {
     window.nfaReluKept = data.number;
     tabStorage.write("workspace", data.store);
-    sendOvertakenEdits(data, setStateValue);
+    const { number } = JSON.parse(tabStorage.read("canvas") || "{}");
+    if (number > data.canvasEdits) setTimeout(sendOvertakenEdits, PATIENCE_MS, data, setStateValue);
   }
 }
