@@ -40,6 +40,7 @@ FLOOR = 0.05
 GAIN = 3.0  # the weight of an accepting state: one full path then means p = 0.95
 PRUNE_BELOW = 0.3  # reached in the last epoch, rising from 0 halfway through
 _RECENT_COUNTEREXAMPLES, _REPEATS = 64, 4
+_MEASURED_AT_ONCE = 1_024  # words
 _STUCK_EPOCHS = 3
 _GLANCE = DEFAULT_BUDGET // 50  # the budget for verdicts before the last
 
@@ -68,12 +69,13 @@ class SoftNetwork(torch.nn.Module):
     def loss(self, batch: Batch) -> Tensor:
         return word_losses(self(batch), batch.labels).mean()
 
-    def batches(self, examples: list[Labelled]) -> list[Batch]:
+    def batches(self, examples: list[Labelled], most: int = BATCH_SIZE) -> list[Batch]:
+        """In order, and of equal size as far as can be."""
         number, symbols = self.nfa.symbol_index, len(self.nfa.alphabet)
-        count = -(-len(examples) // BATCH_SIZE)
+        size = math.ceil(len(examples) / math.ceil(len(examples) / most))
         return [
             pack([[number[a] for a in word] for word, _ in part], [y for _, y in part], symbols, self.device)
-            for part in (examples[first::count] for first in range(count))
+            for part in (examples[first : first + size] for first in range(0, len(examples), size))
         ]
 
 
@@ -135,7 +137,9 @@ class _Run:
         self.network = SoftNetwork(nfa, self._first_weights(), device)
         self.ceiling = torch.tensor(allowed, dtype=torch.float32, device=device)
         self.floor = self.ceiling * (FLOOR if settings.mask == "exact" else 0)
-        self.batches, self.tests = self.network.batches(self.training), self.network.batches(self.held_out)
+        self.batches = self.network.batches(self.training)
+        self.everything = self.network.batches(self.training + self.held_out, _MEASURED_AT_ONCE)
+        self.constant_accuracy, self.training_accuracy = constant_accuracy(self.held_out), 0.0
         self.judge = lru_cache(maxsize=2)(self._judge)
 
     def loss(self, batch: Batch) -> Tensor:
@@ -163,7 +167,7 @@ class _Run:
         settled = len(self.losses) > _STUCK_EPOCHS and math.isclose(
             loss, self.losses[-1 - _STUCK_EPOCHS], rel_tol=0.03
         )
-        if settled and self._accuracy(self.batches) < 0.97 - self.settings.noise:
+        if settled and self.training_accuracy < 0.97 - self.settings.noise:
             self.network.weights.copy_(self.ceiling.new_tensor(self._first_weights()))
             self.losses, self.restarts = [], self.restarts + 1
 
@@ -175,17 +179,17 @@ class _Run:
 
     @torch.no_grad()
     def record(self, number: int) -> Epoch:
-        loss = torch.stack([self.network.loss(batch) for batch in self.batches]).mean()
+        loss, self.training_accuracy, soft_accuracy = self._measure()
         weights = self.network.weights.numpy(force=True).copy()
         positive = weights > 0
         budget = DEFAULT_BUDGET if number == self.settings.epochs else _GLANCE
-        accuracy, comparison = self.judge(read_off(self.nfa, weights), budget)
+        accuracy, comparison = self.judge(positive.tobytes(), budget)
         return Epoch(
             epoch=number,
-            loss=loss.item(),
-            soft_accuracy=self._accuracy(self.tests),
+            loss=loss,
+            soft_accuracy=soft_accuracy,
             automaton_accuracy=accuracy,
-            constant_accuracy=constant_accuracy(self.held_out),
+            constant_accuracy=self.constant_accuracy,
             sparsity=1 - float(positive.mean()),
             violations=int((positive & ~self.mask).sum()),
             stray_edges=int((positive & ~self.truth).sum()),
@@ -195,9 +199,14 @@ class _Run:
             weights=weights,
         )
 
-    def _accuracy(self, batches: list[Batch]) -> float:
-        right = torch.cat([soft_verdicts(self.network(batch)) == batch.labels for batch in batches])
-        return int(right.sum()) / len(right)
+    def _measure(self) -> list[float]:
+        """The loss and accuracy on the training words, and the accuracy on the held-out ones."""
+        score = torch.cat([self.network(batch) for batch in self.everything])
+        labels, count = torch.cat([batch.labels for batch in self.everything]), len(self.training)
+        right = (soft_verdicts(score) == labels).float()
+        totals = word_losses(score[:count], labels[:count]).sum(), right[:count].sum(), right[count:].sum()
+        sizes = count, count, len(self.held_out)
+        return [total / size for total, size in zip(torch.stack(totals).tolist(), sizes, strict=True)]
 
     def _first_weights(self) -> NDArray[np.float32]:
         mask = self.settings.mask
@@ -209,7 +218,10 @@ class _Run:
             values = np.where(self.truth, 1, values * (mask == "decoys"))
         return (values * self.allowed).astype(np.float32)
 
-    def _judge(self, candidate: NFA, budget: int) -> tuple[float, Comparison]:
+    def _judge(self, positive: bytes, budget: int) -> tuple[float, Comparison]:
+        candidate = read_off(
+            self.nfa, np.frombuffer(positive, bool).reshape(self.truth.shape).astype(np.float32)
+        )
         words, labels = zip(*self.held_out, strict=True)
         verdicts = ReluNetwork(candidate, self.network.device).accepts(words).tolist()
         return fmean(map(eq, verdicts, labels)), compare(self.nfa, candidate, budget)

@@ -13,6 +13,7 @@ MAX_STATES = 128
 MAX_WEIGHTS = 70_000
 MAX_EPOCHS = 1_000
 MAX_WORDS = 20_000
+MAX_WORDS_TIMES_SYMBOLS = 1_000_000  # words are held one-hot
 MAX_HISTORY = 5_000_000  # weights times epochs, since every epoch can be looked at again
 
 
@@ -59,4 +60,5 @@ def check_trainable(nfa: NFA, settings: Settings) -> None:
     weights = (len(nfa.alphabet) + nfa.has_epsilon) * len(nfa.states) ** 2
     check_limit(len(nfa.states), MAX_STATES, "states to train")
     check_limit(weights, MAX_WEIGHTS, "weights to train (symbols × states × states)")
+    check_limit(settings.words, MAX_WORDS_TIMES_SYMBOLS // len(nfa.alphabet), "words for this many symbols")
     check_limit(settings.epochs, MAX_HISTORY // weights, "epochs for an automaton of this size")

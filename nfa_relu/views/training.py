@@ -34,7 +34,7 @@ def curves(runs: Mapping[str, Sequence[Epoch]], epochs: int, shown: int = 0) -> 
         series = {
             name: (range(len(run)), [getattr(epoch, field) for epoch in run]) for name, run in runs.items()
         }
-        for trace, colour in zip(lines(series or {"": ([], [])})["data"], COLOURS, strict=False):
+        for trace, colour in zip(lines(series or {"": (range(0), [])})["data"], COLOURS, strict=False):
             traces.append(trace | {"xaxis": x, "yaxis": y, "marker": {"color": colour}})
         highest = max((max(values) for _, values in series.values()), default=0)
         top = {"loss": highest or 1, "violations": max(4, highest)}.get(field)

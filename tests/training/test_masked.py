@@ -91,6 +91,7 @@ def test_weights_and_history_open_again():
         (NFA(map(str, range(129)), "a", [], ["0"], []), {}, "129, and the limit is 128"),
         (NFA(map(str, range(100)), "abcdefgh", [], ["0"], []), {}, "weights to train"),
         (NFA(map(str, range(100)), "ab", [], ["0"], []), {"epochs": 999}, "epochs"),
+        (NFA("p", map(str, range(2000)), [], "p", []), {}, "words for this many symbols"),
         (ABB, {"noise": 5}, "noise between 0 and 0.5"),
         (ABB, {"mask": "some"}, "exact, decoys, none"),
     ],
