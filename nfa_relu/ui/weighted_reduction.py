@@ -113,7 +113,13 @@ def _show_models(reduction: Reduction, word: tuple[str, ...]) -> None:
         return
     with network:
         model = reduction.network()
-        data = {"scene": network_scene(model), "alphabet": [], "weights": None, "active": [], "height": 300}
+        data: dict[str, object] = {
+            "scene": network_scene(model),
+            "alphabet": [],
+            "weights": None,
+            "active": [],
+            "height": 300,
+        }
         mount("figure", "weighted-network", data, "base.css", "diagram.css", height=300)
         st.markdown(
             "The two ReLU neurons start at 0 and keep their value, and every weight not drawn is 0. So the "

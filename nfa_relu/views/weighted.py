@@ -128,7 +128,7 @@ def network_scene(network: LanguageModel) -> dict[str, Any]:
 def loss_curves(records: Sequence[Progress]) -> Figure:
     epochs = [record.epoch for record in records]
     numbers = [epoch.number for epoch in epochs]
-    curves = {
+    curves: dict[str, Sequence[float | None]] = {
         "Training words": [epoch.loss for epoch in epochs],
         "Held-out words": [epoch.held_out for epoch in epochs],
         "The PFA itself, held out": [epoch.floor for epoch in epochs],

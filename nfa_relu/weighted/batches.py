@@ -12,6 +12,7 @@ from torch import Tensor
 
 from nfa_relu.automata.nfa import Word, checked_word
 from nfa_relu.errors import InputError
+from nfa_relu.extraction.tables import Ints
 from nfa_relu.network.device import DeviceChoice, choose_device
 
 CELLS_A_BATCH = 2**19
@@ -66,16 +67,18 @@ class Spelling:
         step: Callable[[Tensor, Tensor], Tensor],
         finish: Callable[[Tensor], Tensor],
         cost: int,
+        rows: Ints | slice = slice(None),
     ) -> Tensor:
-        """`finish` of each word's last state, in the order given. A step takes `cost` cells a word.
+        """`finish` of the last state of each word in `rows`. A step takes `cost` cells a word.
 
         Longest words go first, so those still being read are always the first rows and nothing is padded.
         """
-        device, order = self._symbols.device, np.argsort(-self.lengths, kind="stable")
-        firsts = torch.as_tensor((self.lengths.cumsum() - self.lengths)[order], device=device)
+        device, order = self._symbols.device, np.argsort(-self.lengths[rows], kind="stable")
+        firsts = torch.as_tensor((self.lengths.cumsum() - self.lengths)[rows][order], device=device)
+        sorted_lengths = self.lengths[rows][order]
         size, results = max(1, CELLS_A_BATCH // cost), [finish(start[None])[:0]]
         for first in range(0, len(order), size):
-            lengths = self.lengths[order[first : first + size]]
+            lengths = sorted_lengths[first : first + size]
             states, ended = start.expand(len(lengths), *start.shape), []
             for place, active in enumerate(np.searchsorted(-lengths, -np.arange(lengths[0])).tolist()):
                 if active < len(states):

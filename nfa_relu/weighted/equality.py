@@ -59,9 +59,10 @@ class _Difference:
         )
 
     def _residues(self, weights: Iterable[Fraction | int]) -> Ints:
-        prime = self._prime
+        prime, ratios = self._prime, [weight.as_integer_ratio() for weight in weights]
         try:
-            return np.array([w.numerator * pow(w.denominator, -1, prime) % prime for w in weights], np.int64)
+            inverses = {below: pow(below, -1, prime) for below in {below for _, below in ratios}}
+            return np.array([above * inverses[below] % prime for above, below in ratios], np.int64)
         except ValueError:  # the prime divides a denominator
             raise UndecidedError from None
 

@@ -30,7 +30,11 @@ _PARTS = {"states": list, "alphabet": list, "transitions": list, "initial": dict
 def to_json(machine: WFA) -> bytes:
     """One line a key and one a transition."""
     encode = json.JSONEncoder(ensure_ascii=False, default=write_weight).encode
-    document = {"format": native.FORMAT, "version": VERSION, "kind": machine.kind} | machine.parts()
+    document: dict[str, Any] = {
+        "format": native.FORMAT,
+        "version": VERSION,
+        "kind": machine.kind,
+    } | machine.parts()
     texts = {key: encode(value) for key, value in document.items() if value or key != "positions"}
     if machine.moves:
         texts["transitions"] = "[\n    " + ",\n    ".join(map(encode, document["transitions"])) + "\n  ]"

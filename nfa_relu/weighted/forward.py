@@ -17,7 +17,7 @@ from nfa_relu.automata.nfa import Word
 from nfa_relu.extraction.tables import Floats, Ints
 from nfa_relu.network.device import DeviceChoice
 from nfa_relu.weighted.batches import Spelling, Wide, device_for_doubles
-from nfa_relu.weighted.machine import WFA
+from nfa_relu.weighted.machine import PFA, WFA
 
 _SAFE_BITS = 950
 _MOST_DENSE = 2**20
@@ -51,10 +51,19 @@ def word_weights(machine: WFA, words: Iterable[Word], choice: DeviceChoice = Non
     sizes = np.abs(np.concatenate(arrays[3:]))
     bits_a_step = max(-np.log2(sizes[sizes > 0].min()), np.log2(size * sizes.max()))
     is_dense = size * size * symbols <= min(_MOST_DENSE, 200 * len(arrays.weight) // symbols + 1024)
-    if is_dense and bits_a_step * (spelling.lengths.max(initial=0) + 2) < _SAFE_BITS:
-        return Wide.of(_plain_weights(arrays, symbols, spelling, device))
-    forward = WideForward(machine, device)
-    return Wide(*spelling.read(forward.start, forward.step, forward.finish, forward.cost).unbind(1))
+    values = torch.zeros(len(spelling.lengths), dtype=torch.float64, device=device)
+    doubtful = np.ones(len(values), bool)
+    if is_dense:
+        values = _plain_weights(arrays, symbols, spelling, device)
+        doubtful = bits_a_step * (spelling.lengths + 2) > _SAFE_BITS
+        if isinstance(machine, PFA):  # what underflowed on the way cannot have grown again
+            doubtful &= (values < 2.0**-_SAFE_BITS).numpy(force=True)
+    weights = torch.stack(Wide.of(values), 1)
+    if len(rows := np.flatnonzero(doubtful)):
+        wide = WideForward(machine, device)
+        redone = spelling.read(wide.start, wide.step, wide.finish, wide.cost, rows)
+        weights[torch.as_tensor(rows, device=device)] = redone
+    return Wide(*weights.unbind(1))
 
 
 def _plain_weights(arrays: Arrays, symbols: int, spelling: Spelling, device: torch.device) -> Tensor:

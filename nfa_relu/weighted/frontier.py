@@ -60,7 +60,13 @@ class Frontier:
     def _batch_size(self, prefixes: Prefixes) -> int:
         """Small at first, so that an easy search wastes little, and growing with the work done."""
         cells = max(1, len(self._symbols)) * sum(reader.cost(prefixes.depth) for reader in self._readers)
-        return max(1, min(64 + self.visited // 128, 2 * CELLS_A_BATCH // (cells + prefixes.depth + 1)))
+        return max(
+            1,
+            min(
+                max(32, CELLS_A_BATCH // 16 // (cells + 1)) + self.visited // 128,
+                2 * CELLS_A_BATCH // (cells + prefixes.depth + 1),
+            ),
+        )
 
     def add(self, prefixes: Prefixes, bounds: Floats, floor: float) -> None:
         """Keep those whose bound is above `floor`."""

@@ -36,7 +36,7 @@ class Gramian:
             beyond.append(bound if reader.is_bounded else np.full(reader.size, np.inf))
         roots = [stop := np.append(first.arrays.stop, -second.arrays.stop)[None]]
         for _ in range(reach):
-            roots.append(np.linalg.qr(np.concatenate([stop, *(roots[-1] @ moves)]), "r"))
+            roots.append(np.asarray(np.linalg.qr(np.concatenate([stop, *(roots[-1] @ moves)]), "r")))
         self._roots = [torch.as_tensor(root.T, device=device) for root in roots]
         self._beyond = torch.as_tensor(np.concatenate(beyond), device=device)
 

@@ -68,6 +68,7 @@ class LanguageModel(RecurrentNetwork):
     def sample(self, count: int, seed: int = 0) -> list[Spelt]:
         """`count` words, each drawn with its probability."""
         rng, network, words = seeded(count, seed), self.in_doubles(), []
+        states = network.cell.start[None]
 
         def advance(uniform: Floats) -> Ints:
             nonlocal states

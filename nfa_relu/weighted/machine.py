@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -53,7 +54,9 @@ class WFA:
         support = NFA(
             named.states,
             named.alphabet,
-            *([key for key, weight in part.items() if weight] for part in (moves, start, stop)),
+            filter(moves.get, moves),
+            filter(start.get, start),
+            filter(stop.get, stop),
             named.positions,
         )
         vars(self).update(
@@ -109,22 +112,28 @@ class WFA:
         return f"<{self.kind}: {len(self.states):,} states, {len(self.moves):,} moves>"
 
     @cached_property
-    def _outgoing(self) -> dict[tuple[str, str], list[tuple[str, Fraction]]]:
-        outgoing: dict[tuple[str, str], list[tuple[str, Fraction]]] = {}
+    def _outgoing(self) -> tuple[int, dict[tuple[str, str], list[tuple[str, Fraction | int]]]]:
+        """A scale, and the moves times it. Whole numbers add far faster than fractions do."""
+        denominators = {weight.denominator for weight in self.moves.values()}
+        scale = math.lcm(*denominators) if len(denominators) <= 100 else 1
+        outgoing: dict[tuple[str, str], list[tuple[str, Fraction | int]]] = {}
         for (source, symbol, target), weight in self.moves.items():
-            outgoing.setdefault((source, symbol), []).append((target, weight))
-        return outgoing
+            scaled = weight if scale == 1 else weight.numerator * (scale // weight.denominator)
+            outgoing.setdefault((source, symbol), []).append((target, scaled))
+        return scale, outgoing
 
     def weight(self, word: Word) -> Fraction:
         """One word's weight, exactly: the reference for everything else."""
-        forward: Mapping[str, Fraction] = self.initial
+        (scale, outgoing), first = self._outgoing, math.lcm(*(w.denominator for w in self.initial.values()))
+        forward: dict[str, Fraction | int] = {state: int(w * first) for state, w in self.initial.items()}
         for symbol in checked_word(word):
-            following: dict[str, Fraction] = defaultdict(Fraction)
+            following: dict[str, Fraction | int] = defaultdict(int)
             for state, reached in forward.items():
-                for target, weight in self._outgoing.get((state, symbol), ()):
+                for target, weight in outgoing.get((state, symbol), ()):
                     following[target] += reached * weight
             forward = following
-        return sum((reached * self.final.get(state, 0) for state, reached in forward.items()), Fraction())
+        total = sum(reached * self.final.get(state, 0) for state, reached in forward.items())
+        return Fraction(total, first * scale ** len(word))
 
     def weights(self, words: Iterable[Word], device: DeviceChoice = None) -> Tensor:
         """Each word's weight as a double, in one batch. Below 1e-308, use `log_weights`."""
@@ -215,7 +224,7 @@ class DPFA(PFA):
         super()._check()
         if len(self.initial) > 1:
             raise InputError(f"A DPFA has one start state, and this has {quote(list(self.initial))}.")
-        for (state, symbol), targets in self._outgoing.items():
+        for (state, symbol), targets in self._outgoing[1].items():
             if len(targets) > 1:
                 raise InputError(
                     f"State {quote(state)} has {len(targets)} moves on {quote(symbol)}, but a DPFA has one."

@@ -5,6 +5,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Real
+from typing import Any, cast
 
 from nfa_relu.errors import InputError, quote
 
@@ -20,7 +21,7 @@ def read_weight(value: object) -> Fraction:
     """A number, or text such as `0.25`, `0,25`, `1/4` or `25%`. A float is the decimal it prints as."""
     if isinstance(value, Real | Decimal | str) and not isinstance(value, bool):
         try:
-            return _read(value)
+            return _read(cast(Any, value))
         except (ValueError, ZeroDivisionError):
             pass
     raise InputError(
@@ -30,7 +31,7 @@ def read_weight(value: object) -> Fraction:
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _read(value: Real | Decimal | str) -> Fraction:
+def _read(value: Any) -> Fraction:
     if isinstance(value, Fraction):
         weight = value
     else:

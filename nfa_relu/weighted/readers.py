@@ -55,7 +55,7 @@ def readers_of(
         can_grow = not all(isinstance(machine, PFA) for machine in machines)
         horizon = min(longest, min(_MOST_HORIZON, room) if can_grow else horizon)
     return [
-        AutomatonReader(model, alphabet, device, horizon)
+        AutomatonReader(model, alphabet, device, horizon, looks_beyond=horizon != longest)
         if isinstance(model, WFA)
         else NetworkReader(model, alphabet, device)
         for model in models
@@ -108,14 +108,17 @@ class _Layer(NamedTuple):
 class AutomatonReader:
     """A state is the forward vector, cut down to the states that are live at its depth."""
 
-    def __init__(self, machine: WFA, alphabet: Sequence[str], device: torch.device, horizon: int) -> None:
+    def __init__(
+        self, machine: WFA, alphabet: Sequence[str], device: torch.device, horizon: int, looks_beyond: bool
+    ) -> None:
         self.arrays, self._device, self.symbols = arrays_of(machine), device, len(alphabet)
         place = {symbol: number for number, symbol in enumerate(alphabet)}
         self.symbol = np.array([place[a] for a in machine.alphabet], np.int64)[self.arrays.symbol]
         self.size, self.horizon = len(machine.states), horizon
-        self._is_signed = min(part.min(initial=0) for part in self.arrays[3:]) < 0
+        self.is_signed = min(part.min(initial=0) for part in self.arrays[3:]) < 0
         self._sizes = self._stacked(np.abs(self.arrays.weight))
-        self._limits, self.is_bounded = self._limits_by_length(machine)
+        bound, self.is_bounded = self._bound_on_all(machine) if looks_beyond else (self.arrays.stop, False)
+        self._limits = self._limits_by_length(bound)
         self.beyond = self._limits[
             :, 1, -1
         ]  # if bounded: from each state, no word past the horizon is larger
@@ -157,24 +160,24 @@ class AutomatonReader:
         return bound, False
 
     @np.errstate(over="ignore", invalid="ignore")
-    def _limits_by_length(self, machine: WFA) -> tuple[Floats, bool]:
+    def _limits_by_length(self, longer: Floats) -> Floats:
         """From each state, the least and most that a word of each length can weigh."""
         stop, signed, sizes = self.arrays.stop, self._stacked(self.arrays.weight), self._sizes
-        longer, is_bounded = self._bound_on_all(machine)
         limits = np.zeros((self.horizon + 2, 2, self.size))
         limits[0] = stop
         for length in range(self.horizon):
             low, high = limits[length]
-            if self._is_signed:
+            if self.is_signed:
                 middle, reach = signed @ (low + high) / 2, sizes @ (high - low) / 2
                 low, high = middle - reach, middle + reach
             else:
                 low, high = sizes @ low, sizes @ high
             limits[length + 1] = low.reshape(-1, self.size).min(0), high.reshape(-1, self.size).max(0)
-            longer = self.lengthened(longer)
-        if is_bounded:
-            limits[-1] = np.outer([-1 * self._is_signed, 1], self.lengthened(longer))
-        return limits.transpose(2, 1, 0), is_bounded
+        if self.is_bounded:
+            for _ in range(self.horizon + 1):
+                longer = self.lengthened(longer)
+            limits[-1] = np.outer([-1 * self.is_signed, 1], longer)
+        return limits.transpose(2, 1, 0)
 
     def _layer_on(self, live: Ints) -> _Layer:
         if (key := live.tobytes()) not in self._by_live:
@@ -186,7 +189,11 @@ class AutomatonReader:
             places = np.stack([rows, np.searchsorted(live, self.arrays.source[used])])
             shape = self.symbols * len(following), len(live)
             moves = torch.sparse_coo_tensor(
-                places, self.arrays.weight[used], shape, device=self._device, check_invariants=False
+                torch.from_numpy(places),
+                torch.from_numpy(self.arrays.weight[used]),
+                shape,
+                device=self._device,
+                check_invariants=False,
             ).coalesce()
             is_dense = shape[0] * shape[1] <= 30 * len(rows) + 4096
             limits = torch.as_tensor(np.ascontiguousarray(self._limits[live]), device=self._device)
@@ -211,7 +218,7 @@ class AutomatonReader:
         if remaining is not None:
             limits = limits[..., : remaining + 1]
         columns = limits.shape[2]
-        if self._is_signed:
+        if self.is_signed:
             both = states.clamp(min=0) @ limits.flatten(1) + states.clamp(max=0) @ limits.flip(1).flatten(1)
         else:
             both = states @ limits.flatten(1)

@@ -31,7 +31,7 @@ from nfa_relu.weighted.outcome import DEFAULT_SECONDS, MAX_LENGTH, Distance
 from nfa_relu.weighted.readers import AutomatonReader, readers_of
 
 _REPORT_SECONDS = 0.1
-_GRAMIAN_AFTER = 400  # prefixes; most searches end sooner than it would pay
+_GRAMIAN_AFTER = 100  # prefixes; most searches end sooner than it would pay
 _MOST_EXACT_STEPS = 200_000
 _LARGEST = Fraction(10**308)
 _SMALLEST = 1e-300  # doubles cannot tell which of the differences below this is largest
@@ -184,7 +184,9 @@ class _Search:
             for reader, states in zip(self._readers, batch.states, strict=True)
         )
         limits = torch.maximum(_gap(first.high, second.low), _gap(second.high, first.low)).amax(1)
-        if frontier.visited > _GRAMIAN_AFTER and self._gramian:
+        # With signs, each machine's own limits are too wide to be of much use.
+        is_due = frontier.visited > _GRAMIAN_AFTER or any(reader.is_signed for reader in self._automata)
+        if is_due and self._gramian:
             limits = limits.fmin(self._gramian.bound(batch.states, batch.depth, remaining))
         gaps = _gap(torch.maximum(first.weight, second.weight), torch.minimum(first.weight, second.weight))
         gaps, bounds, *weights = torch.stack([gaps, limits, first.weight, second.weight]).numpy(force=True)

@@ -66,9 +66,8 @@ class Trainer:
             following[places == lengths[:, None]] = len(self.network.alphabet)
             following[places > lengths[:, None]] = _PADDING
             arrays = symbols[:, :LONGEST], following[:, : LONGEST + 1]
-            batches.append(
-                _Batch(*(torch.as_tensor(a, device=self.network.device) for a in arrays), _size(chosen))
-            )
+            read, wanted = (torch.as_tensor(array, device=self.network.device) for array in arrays)
+            batches.append(_Batch(read, wanted, _size(chosen)))
         return batches
 
     def _surprise(self, batch: _Batch) -> Tensor:
