@@ -31,7 +31,7 @@ with trace:
     else:
         st.caption("This is a draft. Its network appears here once it has a start state.")
 
-table = st.expander("Transition table", expanded=True, key="table-open", on_change="rerun")
+table = st.expander("Transition table", key="table-open", on_change="rerun")
 if table.open:
     with table:
         show_table()

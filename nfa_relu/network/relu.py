@@ -142,5 +142,5 @@ class ReluNetwork(nn.Module):
 
 def _close(s: Tensor, closure: list[Sparse]) -> Tensor:
     for layer in closure:
-        s = sat(s.index_add(-1, layer.target, s.index_select(-1, layer.source)))
-    return s
+        s = s.index_add(-1, layer.target, s.index_select(-1, layer.source))
+    return s.clamp(max=1)  # `sat`, in the form that also holds for counts too large to subtract 1 from

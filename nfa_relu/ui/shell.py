@@ -1,6 +1,7 @@
 """What surrounds every page: the navigation bar, the tab's workspace, links, and the last line of defence."""
 
 import logging
+import os
 import threading
 from functools import cache
 from importlib import import_module
@@ -17,6 +18,8 @@ _WARM_UP_AFTER = 2  # seconds; until then the first page has the processor
 
 def load_torch_early() -> None:
     """The import takes over a second, which the browser needs for its own start anyway."""
+    # Visitors have a thread each; more for each of their small tensors would only wait for one another.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     threading.Thread(target=import_module, args=["torch"], daemon=True).start()
 
 

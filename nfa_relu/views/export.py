@@ -11,6 +11,7 @@ from nfa_relu.views.graphviz_process import run_graphviz
 from nfa_relu.views.layout import MAX_DRAWN_ARROWS, MAX_DRAWN_STATES, is_drawable
 from nfa_relu.views.scene import Node, Scene, build_scene
 
+_AS_PLACED = "nop2"  # the Graphviz engine that moves nothing
 _ENTRY_LENGTH = 32
 _ARROW_HEAD = 9
 _LARGEST_TIKZ = 700  # points; TeX cannot measure much beyond 16,000, and a page is far smaller
@@ -73,11 +74,11 @@ def _pinned_dot(scene: Scene) -> str:
 
 
 def to_svg(draft: Draft) -> str:
-    return run_graphviz(_pinned_dot(_scene(draft)), "neato", "svg", "-n2").decode()
+    return run_graphviz(_pinned_dot(_scene(draft)), _AS_PLACED, "svg").decode()
 
 
 def to_png(draft: Draft) -> bytes:
-    return run_graphviz(_pinned_dot(_scene(draft)), "neato", "png", "-n2 -Gdpi=192 -Gsize=20,20", seconds=20)
+    return run_graphviz(_pinned_dot(_scene(draft)), _AS_PLACED, "png", "-Gdpi=192 -Gsize=20,20", seconds=20)
 
 
 def notebook_svg(draft: Draft) -> str | None:

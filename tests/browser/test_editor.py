@@ -114,6 +114,7 @@ def test_bad_input_keeps_the_automaton_and_a_draft_gets_a_hint(page):
 
 def test_table_generator_and_canvas_show_one_automaton(page):
     do.open_app(page, "/automaton")
+    page.get_by_text("Transition table").click()
     edit_cell(page, 3, 3, "q0, new")
     expect(page.locator(".editor .node")).to_have_count(5)
     edit_cell(page, 0, 5, "q1")

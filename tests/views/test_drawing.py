@@ -72,6 +72,13 @@ def test_names_stay_text_in_svg():
     assert export.to_png(HOSTILE).startswith(b"\x89PNG")
 
 
+def test_svg_keeps_drawn_positions():
+    nfa = example("many-paths").replace(positions={"q0": (300, 0), "q1": (0, 200)})
+    circles = ElementTree.fromstring(export.to_svg(nfa)).iter("{http://www.w3.org/2000/svg}ellipse")
+    first, second, _ring = (complex(float(circle.get("cx")), float(circle.get("cy"))) for circle in circles)
+    assert second - first == pytest.approx(-300 + 200j)
+
+
 def test_too_large_to_draw_is_said():
     nfa = random_nfa(200, allow_trivial=True)
     assert nfa._repr_svg_() is None

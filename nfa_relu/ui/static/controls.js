@@ -103,7 +103,7 @@ export class Controls {
   paintTape() {
     const { stepper } = this;
     const { run, step } = stepper;
-    const width = 22 + 11 * Math.min(8, run.word.reduce((most, symbol) => Math.max(most, symbol.length), 1));
+    const width = 22 + 11 * Math.min(8, run.longestSymbol);
     this.steps = stepWindow(run, step, Math.max(3, Math.floor(((this.tapeWidth ?? 600) - 30) / (width + 2))), this.steps[0]);
     const cells = this.steps.map((at) => {
       const kind = at === step ? "on" : at < step ? "read" : "";

@@ -3,6 +3,8 @@ import { clamp, html, shorten } from "./dom.js";
 import { LAST_ROUND, formatNumber, stepWindow } from "./run.js";
 
 const HEADER = 26;
+const SMALLEST_TEXT = 9;
+const MOST_CELLS_WITH_TEXT = 240;
 const COLOUR_NAMES = ["text", "paper", "on", "rule", "faint", "mark", "yes"];
 
 export class Heatmap {
@@ -43,9 +45,9 @@ export class Heatmap {
     const { run, step, numbers } = this.stepper;
     const height = Math.min(56, (fullHeight - HEADER - 6) / run.size);
     const longest = run.states.reduce((most, name) => Math.max(most, name.length), 2);
-    const left = height >= 11 ? 30 + 8 * Math.min(longest, 12) : 8;
-    const symbolWidth = 8 * Math.min(6, run.word.reduce((most, symbol) => Math.max(most, symbol.length), 1)) + 12;
-    const narrowest = Math.max(numbers && height >= 11 ? 46 : 22, symbolWidth);
+    const left = height >= SMALLEST_TEXT ? 30 + 8 * Math.min(longest, 12) : 8;
+    const symbolWidth = 8 * Math.min(6, run.longestSymbol) + 12;
+    const narrowest = Math.max(numbers && height >= SMALLEST_TEXT ? 46 : 22, symbolWidth);
     this.steps = stepWindow(run, step, Math.max(1, Math.floor((fullWidth - left - 8) / narrowest)), this.steps[0]);
     const width = clamp((fullWidth - left - 8) / this.steps.length, narrowest, 76);
     const top = HEADER + (fullHeight - HEADER - 6 - height * run.size) / 2;
@@ -62,9 +64,10 @@ export class Heatmap {
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.clearRect(0, 0, ...this.size);
     pen.textBaseline = "middle";
+    pen.textAlign = "center";
     this.layOut(this.size);
     this.steps.forEach((shown, column) => this.paintColumn(pen, shown, column));
-    if (this.grid.height >= 11) this.paintNames(pen);
+    if (this.grid.height >= SMALLEST_TEXT) this.paintNames(pen);
     this.paintMarks(pen);
     const reached = run.size < run.stateCount ? ` (the ${run.size} of ${run.stateCount} that this word reaches)` : "";
     const title = numbers?.caption ?? "Network: the neurons that are on";
@@ -88,38 +91,44 @@ export class Heatmap {
     const { run, numbers } = stepper;
     const { left, top, width, height } = this.grid;
     const x = left + column * width;
-    const gap = height >= 8 ? 2 : 0;
+    const gap = height >= SMALLEST_TEXT ? 2 : 0;
     const round = step === stepper.step ? stepper.round : LAST_ROUND;
     const hidden = stepper.isHidden(step);
     const strength = step > stepper.step ? 0.42 : 1;
     const values = numbers?.numbers.subarray(step * run.size, (step + 1) * run.size);
     const largest = values?.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-    pen.textAlign = "center";
+    const isOn = (state) => !hidden && run.isOn("network", step, state, round);
+    const shade = (state) => {
+      const share = values && Math.abs(values[state]) !== largest ? Math.abs(values[state]) / largest : 1;
+      return isOn(state) ? strength * (0.25 + 0.75 * share) : 0;
+    };
     pen.font = `${step === stepper.step ? 700 : 400} 16px ${this.font}`;
     pen.fillStyle = colours.text;
     pen.fillText(step ? shorten(run.word[step - 1], 6) : width > 36 ? "start" : "▸", x + width / 2, top - 13);
-    pen.font = `600 ${clamp(height - 3, 9, numbers ? 16 : 18)}px ${this.font}`;
-    if (!gap) {
-      pen.fillStyle = colours.paper;
-      pen.fillRect(x + 1, top, width - 2, height * run.size);
-    }
+
+    // Without gaps between the rows, equal neighbours are one rectangle.
+    const fillCells = (colour, shadeOf) => {
+      pen.fillStyle = colour;
+      for (let first = 0, end = 1; first < run.size; first = end++) {
+        const alpha = shadeOf(first);
+        while (!gap && end < run.size && shadeOf(end) === alpha) end++;
+        if (!alpha) continue;
+        pen.globalAlpha = alpha;
+        pen.fillRect(x + 1, top + first * height + gap / 2, width - 2, Math.max((end - first) * height - gap, 0.5));
+      }
+      pen.globalAlpha = 1;
+    };
+    fillCells(colours.paper, (state) => +!isOn(state));
+    fillCells(colours.on, shade);
+
+    // Text is the slow part, so a crowded heatmap has it only in the current column.
+    if (height < SMALLEST_TEXT || (run.size * this.steps.length > MOST_CELLS_WITH_TEXT && step !== stepper.step)) return;
+    pen.font = `600 ${Math.round(clamp(height - 3, 9, numbers ? 16 : 18))}px ${this.font}`;
     for (let state = 0; state < run.size; state++) {
-      const on = !hidden && run.isOn("network", step, state, round);
-      if (!on && !gap) continue;
-      const y = top + state * height;
-      const share = on && values && Math.abs(values[state]) !== largest ? Math.abs(values[state]) / largest : 1;
-      const alpha = on ? strength * (0.25 + 0.75 * share) : 1;
-      pen.globalAlpha = alpha;
-      pen.fillStyle = on ? colours.on : colours.paper;
-      pen.fillRect(x + 1, y + gap / 2, width - 2, Math.max(height - gap, 0.5));
-      pen.globalAlpha = 1;
-      if (height < 11) continue;
       const byClosure = run.roundOf("network", step, state) > 0 && width >= 30;
-      const text = hidden ? "?" : !on ? "0" : values ? formatNumber(values[state]) : byClosure ? "1 ε" : "1";
-      pen.fillStyle = !on ? colours.faint : alpha > 0.7 ? colours.paper : colours.text;
-      pen.globalAlpha = on ? 1 : 0.7;
-      pen.fillText(text, x + width / 2, y + height / 2 + 1, width - 4);
-      pen.globalAlpha = 1;
+      const text = hidden ? "?" : !isOn(state) ? "0" : values ? formatNumber(values[state]) : byClosure ? "1 ε" : "1";
+      pen.fillStyle = !isOn(state) ? colours.faint : shade(state) > 0.7 ? colours.paper : colours.text;
+      pen.fillText(text, x + width / 2, top + (state + 0.5) * height + 1, width - 4);
     }
   }
 
@@ -130,7 +139,7 @@ export class Heatmap {
     pen.fillStyle = this.colours.text;
     run.states.forEach((name, state) => {
       const weight = run.isOn("network", step, state, round) ? 700 : 400;
-      pen.font = `${weight} ${clamp(height - 2, 9, 16)}px ${this.font}`;
+      pen.font = `${weight} ${Math.round(clamp(height - 2, 9, 16))}px ${this.font}`;
       const label = (run.accepting.has(state) ? "◎ " : "") + shorten(name, 12);
       pen.fillText(label, left - 7, top + (state + 0.5) * height + 1);
     });

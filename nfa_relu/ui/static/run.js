@@ -23,6 +23,7 @@ export class Run {
     Object.assign(this, data);
     this.size = data.states.length;
     this.length = data.word.length;
+    this.longestSymbol = data.word.reduce((most, symbol) => Math.max(most, symbol.length), 1);
     this.epsilon = data.alphabet.length - 1;
     this.accepting = new Set(data.accepting);
     for (const name of ["sets", "network", "sums"]) this[name] = unpack(data[name]);

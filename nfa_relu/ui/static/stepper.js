@@ -28,6 +28,11 @@ export class Stepper {
       table: new Tables(this),
       share: new Share(this),
     };
+    this.unseen = new Set();
+    const watcher = new IntersectionObserver((changes) => {
+      for (const { target, isIntersecting } of changes) this.unseen[isIntersecting ? "delete" : "add"](target);
+    });
+    for (const panel of Object.values(this.panels)) watcher.observe(panel.root);
     this.stage = html("div", { class: "stage" }, this.diagramCard, this.neighbourhood.root, this.heatmap.root);
     this.drawer = html("div", { class: "drawer" });
     const { top, transport, bottom, notice, tools } = this.controls;
@@ -155,6 +160,7 @@ export class Stepper {
 
   toggle(name) {
     if (!this.open.delete(name)) this.open.add(name);
+    this.unseen.delete(this.panels[name]?.root);
     if (name === "rounds") this.round = this.open.has(name) ? 0 : LAST_ROUND;
     if (name === "weights" && !this.open.has(name)) this.selected = null;
     if (ASKS_THE_SERVER.includes(name)) this.ask();
@@ -256,8 +262,17 @@ export class Stepper {
     this.controls.paint();
     if (!this.diagramCard.hidden) this.paintDiagram();
     if (!this.neighbourhood.root.hidden) this.neighbourhood.paint();
-    for (const name of this.open) this.panels[name]?.paint();
     this.heatmap.paint();
+    // Panels that are scrolled out of sight catch up once the stepping rests.
+    const panels = [...this.open].map((name) => this.panels[name]).filter(Boolean);
+    const unseen = panels.filter((panel) => this.unseen.has(panel.root));
+    this.paintPanels(panels.filter((panel) => !unseen.includes(panel)));
+    clearTimeout(this.catchUp);
+    if (unseen.length) this.catchUp = setTimeout(() => this.paintPanels(unseen), 120);
+  }
+
+  paintPanels(panels) {
+    for (const panel of panels) panel.paint();
     this.paintMarks();
   }
 
