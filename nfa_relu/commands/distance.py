@@ -12,7 +12,7 @@ from nfa_relu.commands.options import AsJson, Device, print_json, with_progress
 from nfa_relu.errors import InputError
 from nfa_relu.formats.files import decode, read_file
 from nfa_relu.weighted.cnf import read_formula
-from nfa_relu.weighted.outcome import DEFAULT_SECONDS, Distance
+from nfa_relu.weighted.outcome import DEFAULT_SECONDS, WHY_BOUNDS, Distance
 from nfa_relu.weighted.reduction import Reduction
 
 _ANSWERS = {True: "yes", False: "no", None: "undecided"}
@@ -59,10 +59,11 @@ def command(
     if above is not None:
         extras["above"] = result.answer(above)
         lines.append(f"Above {above:g}: {_ANSWERS[result.answer(above)]}.")
+    reason = WHY_BOUNDS if result.ended in ("time", "budget", "memory") else ""
     if as_json:
         print_json(result.to_json() | extras)
     else:
-        for line in filter(None, [result.headline(), result.evidence(), *lines, result.effort()]):
+        for line in filter(None, [result.headline(), result.evidence(), *lines, result.effort(), reason]):
             print(printable(line))
 
 

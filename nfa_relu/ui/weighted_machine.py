@@ -62,7 +62,7 @@ def show_machine() -> None:
         if edited != tables or store.recall("tables"):
             store.edit(edited)
     except InputError as error:
-        with problems:
+        with words:  # beside the tables, which must not move while they are edited
             show_error(f"{error} Your edits are kept; until they are sound, the machine stays as it was.")
     machine = store.machine()
     heading.markdown(f"**{plain(store.recall('title'))}**", help=_KIND_HELP)
@@ -110,9 +110,7 @@ def _open_menu(problems: DeltaGenerator) -> None:
             "A weighted automaton, or any other to make a PFA", key=f"weighted-{revision}"
         )
     if store.recall("earlier-machine"):
-        st.button(
-            "Back", icon=":material/undo:", on_click=store.go_back, help="Return to the machine before."
-        )
+        st.button("Previous machine", icon=":material/undo:", on_click=store.go_back)
     with problems, reporting():
         if chosen:
             store.adopt(weighted_example(chosen[0]), EXAMPLES[chosen[0]].title, EXAMPLES[chosen[0]].word)

@@ -98,10 +98,15 @@ def _show_models(reduction: Reduction, word: tuple[str, ...]) -> None:
     if automaton.open:
         with automaton:
             if len(formula.names) * len(formula.clauses) <= _MOST_STEPPED:
-                pfa, height = reduction.pfa, min(900, max(370, 140 * len(formula.clauses)))
+                pfa, height = reduction.pfa, min(1_400, max(370, 170 * len(formula.clauses)))
                 decorate = partial(forward_view, pfa)
                 show_stepper(
-                    "weighted-sat", pfa.support, word, height=height, parts=["diagram"], decorate=decorate
+                    f"weighted-sat-{height}",
+                    pfa.support,
+                    word,
+                    height=height,
+                    parts=["diagram"],
+                    decorate=decorate,
                 )
             st.caption(
                 f"{len(formula.clauses):,} clauses over {len(formula.names)} variables. "

@@ -12,7 +12,7 @@ _TITLE_ROWS = 10
 
 def read_corpus(data: bytes, notes: list[str]) -> list[Spelt]:
     """One word a row; if words have spaces, those part the symbols. Of labelled words, the accepted ones."""
-    rows = read_rows(decode(data))
+    rows = [row for row in read_rows(decode(data)) if not row.cells[0].startswith("```")]
     if sum(len(row.cells) > 1 for row in rows) * 2 > len(rows):
         try:
             labelled = read_labelled(data, notes)
@@ -40,5 +40,6 @@ def read_corpus(data: bytes, notes: list[str]) -> list[Spelt]:
         texts = [row.cells[0] for row in rows]
         if len(texts) > 1 and " " in texts[0] and not any(" " in text for text in texts[1:]):
             notes.append(f"Line {rows[0].line}, {quote(texts.pop(0))}, was taken for a title.")
-    spaced = any(" " in text for text in texts)
+    if spaced := next((text for text in texts if " " in text), None):
+        notes.append(f"Spaces part the symbols of every word, because {quote(spaced)} has one.")
     return [() if text in ("ε", "ϵ", "λ") else tuple(text.split() if spaced else text) for text in texts]

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from nfa_relu.automata.nfa import Point
 from nfa_relu.weighted.machine import KINDS, WFA
 
 
@@ -11,6 +12,7 @@ class Example(NamedTuple):
     kind: str
     moves: str  # source, symbol, target and weight; the first state starts
     final: str
+    positions: dict[str, Point] | None = None
 
 
 DEFAULT_EXAMPLE = "weather"
@@ -25,7 +27,7 @@ EXAMPLES = {
     "sticky-coin": Example(
         "A coin that repeats itself", "0011", "DPFA",
         "new 0 zero 0.45, new 1 one 0.45, zero 0 zero 0.7, zero 1 one 0.2, one 1 one 0.7, one 0 zero 0.2",
-        "new 0.1, zero 0.1, one 0.1",
+        "new 0.1, zero 0.1, one 0.1", {"new": (0, 60), "zero": (190, 0), "one": (380, 110)},
     ),
     "binary-value": Example(
         "The value of a binary number", "1101", "WFA", "p 0 p 1, p 1 p 1, p 1 q 1, q 0 q 2, q 1 q 2", "q 1"
@@ -42,4 +44,4 @@ def weighted_example(name: str) -> WFA:
     moves = [move.split() for move in entry.moves.split(",")]
     states, alphabet = (list(dict.fromkeys(move[part] for move in moves)) for part in (0, 1))
     final = dict(pair.split() for pair in entry.final.split(","))
-    return KINDS[entry.kind](states, alphabet, moves, {states[0]: 1}, final)
+    return KINDS[entry.kind](states, alphabet, moves, {states[0]: 1}, final, entry.positions)

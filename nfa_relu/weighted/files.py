@@ -42,7 +42,9 @@ def to_json(machine: WFA) -> bytes:
 
 
 def _from_document(document: dict[str, Any]) -> WFA:
-    if document.get("version") != VERSION:
+    if type(document.get("version")) is not int:
+        raise InputError(f'"version" must be the number {VERSION}, not {quote(document.get("version"))}.')
+    if document["version"] != VERSION:
         raise InputError(
             f"This is format version {quote(document.get('version'))}, and this release reads weighted "
             f"automata of version {VERSION}. Update nfa-relu to open it."

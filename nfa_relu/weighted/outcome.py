@@ -75,9 +75,8 @@ class Distance:
         return f"The word {word} gets {first} from the first and {second} from the second."
 
     def effort(self) -> str:
-        return (
-            f"{self.prefixes:,} prefixes in {self.seconds:.2f} s. {ENDINGS.get(self.ended or '', '')}".strip()
-        )
+        work = f"{self.prefixes:,} prefix{'es' * (self.prefixes != 1)} in {self.seconds:.2f} s."
+        return f"{work} {ENDINGS[self.ended]}" if self.ended in ENDINGS else work
 
     def answer(self, threshold: float) -> bool | None:
         """Whether the distance is above `threshold`; None if the bounds leave it open."""
