@@ -54,7 +54,7 @@ class WFA:
         support = NFA(
             named.states,
             named.alphabet,
-            filter(moves.get, moves),
+            [move for move, weight in moves.items() if weight],
             filter(start.get, start),
             filter(stop.get, stop),
             named.positions,
