@@ -2,6 +2,7 @@
 
 import signal
 import time
+import warnings
 from collections.abc import Callable, Iterable
 from statistics import median
 from typing import NamedTuple
@@ -52,6 +53,7 @@ def ours(problems: Iterable[Problem]) -> Tally:
 def peers(problems: list[Problem], limit: float) -> dict[str, Tally]:
     """A run that passes `limit` seconds is stopped, and counts as wrong."""
     signal.signal(signal.SIGALRM, _time_out)
+    warnings.filterwarnings("ignore", module="aalpy")  # EDSM remarks on every incomplete DFA
     tallies = {}
     for name, run in PEERS.items():
         right, late, seconds = 0, 0, []

@@ -61,5 +61,5 @@ class Learned:
         if self.ending == "time":
             lines.append("The time ran out, so this is the best so far.")
         if self.ending == "noise":
-            lines.append("Those words look mislabelled: fitting them would take a far larger automaton.")
+            lines.append("Those words may be mislabelled: nothing of a like size was found that fits them.")
         return lines

@@ -40,7 +40,7 @@ _SMALL = 12  # states; past this a fit may only be the words learned by heart
 _SIMPLIFIED = 6  # restarts in each round
 _CONSENSUS = 10
 # A larger automaton has more near rivals, and is given more rounds to be beaten in.
-_SIMPLE_BITS, _BITS_PER_ROUND, _MOST_PATIENCE = 40, 12, 6
+_SIMPLE_BITS, _BITS_PER_ROUND, _MOST_PATIENCE = 40, 6, 12
 _AMPLE = 1_000  # held-out words, all right, after which one idle round is enough
 
 Item = TypeVar("Item")
@@ -152,7 +152,8 @@ class _Rounds:
                 self.count += 1
                 self.idle += self._same_language(before, self.best)
                 unexplained = evidence.errors(self.best) or len(self.best.states()) > _SMALL
-                self.growth += bool(self.growth == 0 or unexplained)
+                # Once something small fits, many middling restarts find more rivals than a few large ones.
+                self.growth = self.growth + 1 if unexplained else 1 + self.count % 3
 
     def ending(self, most_patience: int) -> Ending | None:
         """Why the search can stop, if it can."""
@@ -163,7 +164,7 @@ class _Rounds:
         if not self.evidence.errors(self.best):
             return "fit" if self.idle >= patience or self.votes >= _CONSENSUS else None
         doubted = not self.trust_labels and self.evidence.looks_like_noise(self.best)
-        return "noise" if doubted and self.idle >= min(patience + 2, most_patience) else None
+        return "noise" if doubted and self.idle >= min(2 * patience + 2, most_patience) else None
 
     def _in_time(self, items: Iterable[Item]) -> Iterator[Item]:
         return takewhile(lambda _: time.monotonic() < self.deadline, items)
