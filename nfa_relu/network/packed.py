@@ -5,6 +5,10 @@ The cost follows the number of edges, however many neurons are on. Nothing is ro
 gives the same verdicts, and the step loop never waits for the device.
 """
 
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -12,7 +16,9 @@ from torch import Tensor
 from nfa_relu.network.tape import Tape
 from nfa_relu.network.wiring import Ints, Wiring
 
-_CPU_BLOCK = 2**16  # integers worked on at once: what a core's cache holds
+_Operation = Callable[[], object]
+
+_CPU_BLOCK = 2**17  # integers worked on at once: what a core's cache holds
 _GPU_BLOCK = 2**25
 # In-degrees are padded up to one of these, so that few shapes serve hubs and leaves alike.
 _WIDTHS = np.unique([[2**power, 3 * 2**power] for power in range(24)])
@@ -20,8 +26,10 @@ _WIDTHS = np.unique([[2**power, 3 * 2**power] for power in range(24)])
 
 def estimated_seconds(wiring: Wiring, lengths: Ints) -> float:
     """Roughly what `packed_accepts` takes on a CPU."""
-    rows = len(wiring.source) + wiring.states + 4 * int(wiring.is_epsilon.sum())
-    return float(lengths.max() * (60e-6 + rows * 10e-9) + lengths.sum() * (4e-9 + rows * 15e-12))
+    epsilon_moves = int(wiring.is_epsilon.sum())
+    rows = len(wiring.source) + wiring.states + 4 * epsilon_moves
+    each_step = (120e-6 if epsilon_moves else 60e-6) + rows * 10e-9
+    return float(2e-3 + lengths.max() * each_step + lengths.sum() * (6e-9 + rows * 25e-12))
 
 
 class _OrLayer:
@@ -44,23 +52,42 @@ class _OrLayer:
                 symbols = None if symbol is None else torch.as_tensor(symbol[edges.ravel()], device=device)
                 self._blocks.append((width, sources, symbols))
 
-    def __call__(self, state: Tensor, reading: Tensor) -> Tensor:
-        """(neurons, lanes) and (symbols, lanes) → (len(self.targets), lanes)."""
+    def operations(self, state: Tensor, reading: Tensor) -> tuple[list[_Operation], Tensor]:
+        """What to run, and where the result (len(self.targets), lanes) then lies.
+
+        Buffers and views are made here, once: on small automata that costs more than the arithmetic.
+        """
         result = state.new_empty(len(self.targets), state.shape[1])
+        scratch = state.new_empty(2, max(len(sources) for _, sources, _ in self._blocks), state.shape[1])
+        operations: list[_Operation] = []
         done = 0
         for width, sources, symbols in self._blocks:
-            rows = state.index_select(0, sources)
+            rows, masks = scratch[:, : len(sources)]
+            operations.append(partial(torch.index_select, state, 0, sources, out=rows))
             if symbols is not None:
-                rows &= reading.index_select(0, symbols)
-            count = sources.shape[0] // width
+                operations.append(partial(torch.index_select, reading, 0, symbols, out=masks))
+                operations.append(partial(rows.bitwise_and_, masks))
+            count = len(sources) // width
             while width > 2:
                 half = width // 2
-                rows[: half * count].bitwise_or_(rows[(width - half) * count : width * count])
+                operations.append(
+                    partial(rows[: half * count].bitwise_or_, rows[(width - half) * count : width * count])
+                )
                 width -= half
             last = rows[(width - 1) * count : width * count]
-            torch.bitwise_or(rows[:count], last, out=result[done : done + count])
+            operations.append(partial(torch.bitwise_or, rows[:count], last, out=result[done : done + count]))
             done += count
-        return result
+        return operations, result
+
+
+def _one_step(move: _OrLayer, closure: list[_OrLayer], state: Tensor, reading: Tensor) -> list[_Operation]:
+    """Close `state` (neurons, lanes), then move it by `reading` (symbols, lanes), in place."""
+    step: list[_Operation] = []
+    for layer in closure:
+        operations, result = layer.operations(state, reading)
+        step += [*operations, partial(state.index_copy_, 0, layer.targets, result)]
+    operations, result = move.operations(state, reading)
+    return [*step, *operations, partial(torch.index_select, result, 0, move.targets.argsort(), out=state)]
 
 
 def _layers(wiring: Wiring, block_rows: int, device: torch.device) -> tuple[_OrLayer, list[_OrLayer]]:
@@ -86,7 +113,6 @@ def packed_accepts(wiring: Wiring, tape: Tape, device: torch.device) -> Tensor:
     lanes = (count + 63) // 64
     block_rows = (_CPU_BLOCK if device.type == "cpu" else _GPU_BLOCK) // lanes + 1
     move, closure = _layers(wiring, block_rows, device)
-    row_of_neuron = move.targets.argsort()
 
     symbols = torch.as_tensor(tape.symbols, device=device)
     starts = torch.as_tensor(tape.starts[order], device=device)
@@ -98,18 +124,19 @@ def packed_accepts(wiring: Wiring, tape: Tape, device: torch.device) -> Tensor:
     state = torch.zeros(wiring.states + 1, lanes, dtype=torch.int64, device=device)
     state[torch.as_tensor(wiring.initial, device=device)] = -1
 
-    for step in range(len(running) - 1):
-        live, unfinished = running[step], running[step + 1]
-        lanes = (live + 63) // 64
-        state = state[:, :lanes].contiguous()
+    operations: list[_Operation] = []
+    for step, (live, unfinished) in enumerate(pairwise(running)):
+        if not operations or 2 * (live + 63) < 64 * lanes:  # narrower lanes, once half the words have ended
+            lanes = (live + 63) // 64
+            state = state[:, :lanes].contiguous()
+            halves = bit.new_empty((wiring.symbols + 3) * 2 * lanes)
+            operations = _one_step(move, closure, state, halves.view(torch.int64).view(-1, lanes))
         column[:unfinished] = symbols[step:].index_select(0, starts[:unfinished])
-        column[unfinished:live] = wiring.symbols + 1
-        reading = bit.new_zeros((wiring.symbols + 3) * 2 * lanes)
-        reading.scatter_add_(0, half[:live].add(column[:live], alpha=2 * lanes), bit[:live])
-        reading = reading.view(torch.int64).view(-1, lanes)
-        for layer in closure:
-            state.index_copy_(0, layer.targets, layer(state, reading))
-        state = move(state, reading).index_select(0, row_of_neuron)
+        if unfinished < live:
+            column[unfinished:live] = wiring.symbols + 1
+        halves.zero_().scatter_add_(0, half[:live].add(column[:live], alpha=2 * lanes), bit[:live])
+        for operation in operations:
+            operation()
         if unfinished < live:
             verdicts[:lanes].bitwise_or_(state[-1])
 

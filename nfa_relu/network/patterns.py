@@ -17,11 +17,12 @@ from nfa_relu.network.wiring import Ints, Wiring
 
 _DEAD, _UNKNOWN = 0, -1
 _FEW_WORDS = 64  # below this a Python loop beats an array operation
-_MAX_CELLS = 2**25
+_SMALL_TABLE, _MAX_CELLS = 2**13, 2**25
 _MAX_MEMBERS = 2**21  # states in all remembered patterns, plus a fixed charge for each pattern
 _STRETCH = 4096  # symbols of one word between two looks at the budget
 _HEAD_START = 0.15  # new patterns come early, so this share of the budget may be spent in advance
-_MISS_SECONDS, _MEMBER_SECONDS = 1.5e-6, 50e-9
+_STEPS_ALIKE = 4  # a step with many new patterns is followed by others like it
+_MISS_SECONDS, _MEMBER_SECONDS = 2.5e-6, 100e-9
 
 
 class TooManyPatternsError(Exception):
@@ -58,6 +59,8 @@ class PatternTable:
     def accepts(self, tape: Tape, budget_seconds: float) -> NDArray[np.bool_]:
         """Raises `TooManyPatternsError` once it is on course to cost more than the budget."""
         self._spent = 0.0
+        if self._width << self._wiring.states <= _SMALL_TABLE:
+            budget_seconds *= 10  # so few patterns exist that they are sure to recur
         rate = budget_seconds / max(1, int(tape.lengths.sum()))
         allowed = budget_seconds * _HEAD_START
         words = np.argsort(tape.lengths)
@@ -88,7 +91,7 @@ class PatternTable:
         return verdicts
 
     def _fill(self, cells: Ints, allowed: float) -> None:
-        if self._spent + len(cells) * _MISS_SECONDS > allowed:
+        if self._spent + _STEPS_ALIKE * len(cells) * _MISS_SECONDS > allowed:
             raise TooManyPatternsError
         for cell in cells.tolist():
             if self._spent > allowed or self._is_full():
@@ -116,7 +119,7 @@ class PatternTable:
                         table = self._next.data
             if pattern is not None:
                 pattern = reduce(self._wiring.moves.step, stretch, pattern)
-                self._spent += _STRETCH * _MEMBER_SECONDS * len(pattern)
+                self._spent += _STRETCH * _MEMBER_SECONDS / 2 * len(pattern)
         if pattern is None:
             return bool(self._accepts[row // self._width])
         return self._wiring.moves.is_accepting(pattern)
