@@ -5,8 +5,9 @@ DFAs and NFAs, and counters and locks, which are the hard cases for an RNN. Time
 
 Speed: AALpy's L* on the same trained networks. It gets a whole word in one call of the network, which
 is its fastest way to ask one word at a time, and tests each hypothesis on the same 1,000 sampled words
-as ours, stopping at the first that differs. Ours also walks the partition. The last row times the
-command on a saved network against a script that does the same with AALpy, imports included.
+as ours, stopping at the first that differs. Ours also walks the partition. Both stop at 10 s. The last
+row times the command on a saved network against a script that does the same with AALpy, imports
+included.
 """
 
 import inspect
@@ -28,12 +29,16 @@ from nfa_relu.extraction.tables import Table
 
 
 def aalpy_lstar(network):
+    import contextlib
+    import time
+
     import numpy as np
     import torch
     from aalpy import SUL, Oracle, run_Lstar
 
     from nfa_relu.extraction.origin import Origin
 
+    deadline = time.perf_counter() + 10
     words = Origin.of(network).words(1000, np.random.default_rng(0)).listed()
 
     class Network(SUL):
@@ -41,6 +46,8 @@ def aalpy_lstar(network):
 
         @torch.no_grad()
         def query(self, word):
+            if time.perf_counter() > deadline:
+                raise TimeoutError
             verdicts = (network(torch.tensor([word], dtype=torch.long))[0, :, 0] > 0).tolist()
             return verdicts[1:] or verdicts
 
@@ -54,7 +61,8 @@ def aalpy_lstar(network):
             return None
 
     alphabet, sul = list(range(len(network.alphabet))), Network()
-    return run_Lstar(alphabet, sul, Sample(alphabet, sul), "dfa", max_learning_rounds=30, print_level=0)
+    with contextlib.suppress(TimeoutError):
+        run_Lstar(alphabet, sul, Sample(alphabet, sul), "dfa", print_level=0)
 
 
 def _dfa(moves, accepting):

@@ -101,6 +101,17 @@ class Gated(Cell):
         self.one_hot: Tensor
         self.register_buffer("one_hot", torch.eye(symbols, device="cpu"), persistent=False)
 
+    @torch.no_grad()
+    def begin_as_rotations(self) -> None:
+        """For a GRU: each symbol rotates some units and holds the rest, which makes long cycles easy."""
+        weights = {name.removesuffix("_l0"): w.chunk(3) for name, w in self.layer.named_parameters()}
+        reset, update, candidate = range(3)
+        recurrent = weights["weight_hh"][candidate]
+        recurrent.copy_(1.1 * torch.linalg.qr(recurrent.cpu()).Q)
+        weights["bias_hh"][reset].add_(3)
+        weights["weight_ih"][update].mul_(4)
+        weights["weight_ih"][candidate].mul_(0.1)
+
     def _read(self, states: Tensor, words: Tensor) -> tuple[Tensor, Tensor]:
         """h after each symbol, and the last state."""
         parts = [part.contiguous() for part in states[None].split(self.units, -1)]

@@ -52,7 +52,7 @@ class Language:
         moves, reached, depth = self.table(0).moves, np.array([0]), 0
         while len(reached) < len(moves):
             reached, depth = np.union1d(reached, moves[reached]), depth + 1
-        return min(max(20, 6 * depth), MAX_LENGTH)
+        return min(max(20, 4 * depth, 3 * min(len(moves), 12)), MAX_LENGTH)
 
     def compare(self, dfa: NFA) -> Comparison:
         """Exactly; `only_first` is a word that the DFA accepts wrongly."""

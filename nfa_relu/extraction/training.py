@@ -10,6 +10,7 @@ from torch import Tensor
 
 from nfa_relu.automata.nfa import NFA
 from nfa_relu.errors import check_limit
+from nfa_relu.extraction.cells import Gated
 from nfa_relu.extraction.languages import Language
 from nfa_relu.extraction.limits import Clock
 from nfa_relu.extraction.origin import Origin
@@ -28,6 +29,8 @@ MARGIN = 2.0
 # Once the training words are fitted, the test words get this many more epochs to follow.
 PATIENCE = 25
 FITTED = 0.998
+# Smaller targets are learnt as soon from plain random weights, and their states gather into tighter clumps.
+ROTATIONS_FROM_STATES = 6
 
 
 class Epoch(NamedTuple):
@@ -73,6 +76,9 @@ class Trainer:
             language.alphabet, settings.cell, settings.units, seed=settings.seed, device=device
         )
         origin.note_in(self.network)
+        cell, states = self.network.cell, len(language.dfa.states) if language.dfa else 0
+        if isinstance(cell, Gated) and settings.cell == "gru" and states >= ROTATIONS_FROM_STATES:
+            cell.begin_as_rotations()
         table = language.table(2 * origin.longest)
         words, test = origin.words(settings.words, self._rng), origin.longer_words(TEST_WORDS, self._rng)
         self._share = 0.35  # of the words, shortest first, that training has reached

@@ -47,7 +47,7 @@ def show_guided(run: Run) -> None:
             job = jobs.start(GUIDED_SLOT, guided_job, run.trained.data, references[title], settings)
     if job is None:
         st.write(
-            "No DFA may match the network on every word. A language model says which words matter, so the "
+            "A network may be beyond any DFA. A language model says which words matter, so the "
             "aim becomes a small chance of error on a word drawn from it. Two learners consult that model; "
             "plain L\\* gets as many queries, and no model. Try it on balanced brackets."
         )

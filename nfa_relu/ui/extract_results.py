@@ -55,7 +55,7 @@ def _controls(run: Run, method: str) -> dict[str, Any]:
 def _show_mistakes(run: Run) -> None:
     if not run.mistakes or not run.trained:
         return
-    st.markdown(f"**Is the network itself right?** {run.mistakes.summary()}")
+    st.markdown(f"**Is the network right?** {run.mistakes.summary()}")
     with st.container(horizontal=True):
         for number, (word, accepts) in enumerate(run.mistakes.words):
             text = show_word(word, run.alphabet)

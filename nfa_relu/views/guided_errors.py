@@ -22,6 +22,7 @@ def error_curves(points: Sequence[Point], tolerance: float) -> Figure:
     series["Unseen mass (a bound)"] = ([m for m, _ in bounds], [max(mass, _FLOOR) for _, mass in bounds])
     budgets = sorted({point.queries for point in points})
     level = max(tolerance, _FLOOR)
+    lowest = min([level, 0.005, *(value for _, values in series.values() for value in values)])
     picture = lines(
         series,
         "Error under the reference model",
@@ -29,7 +30,7 @@ def error_curves(points: Sequence[Point], tolerance: float) -> Figure:
         xaxis={"type": "log", "tickvals": budgets},
         yaxis={
             "type": "log",
-            "range": [math.log10(_FLOOR) - 0.2, 0.1],
+            "range": [math.log10(lowest) - 0.3, 0.1],
             "tickvals": [_FLOOR, 1e-4, 1e-3, 1e-2, 0.1, 1],
             "ticktext": ["none seen", "0.01%", "0.1%", "1%", "10%", "100%"],
         },

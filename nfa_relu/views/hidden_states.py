@@ -70,7 +70,12 @@ def add_path(picture: Figure, path: Floats, word: Sequence[str]) -> None:
 
 def loss_curve(epochs: Sequence[Epoch], at: int | None) -> Figure:
     curve = ([epoch.number for epoch in epochs], [epoch.loss for epoch in epochs])
-    return lines({"loss": curve}, "Loss", yaxis={"type": "log", "dtick": 1}, **_epoch_axis(epochs, at))
+    return lines(
+        {"loss": curve},
+        "Loss",
+        yaxis={"type": "log", "dtick": 1, "exponentformat": "power"},
+        **_epoch_axis(epochs, at),
+    )
 
 
 def accuracy_curves(epochs: Sequence[Epoch], at: int | None) -> Figure:

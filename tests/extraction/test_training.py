@@ -43,6 +43,11 @@ def test_whole_word_labels_suffice_for_an_easy_language(sampling):
     assert any(epoch.counts for epoch in trainer("tomita4", labels="words", sampling=sampling, epochs=60))
 
 
+def test_a_gru_learns_a_long_cycle(stray_tensors_fail):
+    nfa = NFA.from_regex("(aaaaaaaaaa)*")
+    assert compare(extract(train_recogniser(nfa, "cpu", words=1000, epochs=20)).dfa, nfa).verdict == "equal"
+
+
 def test_the_same_seed_gives_the_same_run():
     first, again, other = ([e.loss for e in trainer("tomita5", epochs=2, seed=seed)] for seed in (1, 1, 2))
     assert first == again != other
