@@ -9,7 +9,7 @@ is the peers' home ground, so the draws that do not are also shown apart.
 from collections.abc import Iterable, Iterator
 from itertools import count, islice
 
-from benchmarks.harness import Row
+from benchmarks.harness import SEED, Row
 from benchmarks.learners import Problem, Tally, equals, listed, ours, peers
 from benchmarks.samples import uniform_sample
 from nfa_relu import NFA, random_nfa
@@ -35,9 +35,9 @@ def _needs_nondeterminism(nfa: NFA) -> bool:
 
 def rows() -> Iterator[Row]:
     kinds = {
-        "Random NFAs of 6–8 states, 1,000 words": _targets(count(3000)),
+        "Random NFAs of 6–8 states, 1,000 words": _targets(count(SEED)),
         "Those whose minimal DFA has twice the states or more": (
-            (seed, nfa) for seed, nfa in _targets(count(4000)) if _needs_nondeterminism(nfa)
+            (seed, nfa) for seed, nfa in _targets(count(2 * SEED)) if _needs_nondeterminism(nfa)
         ),
     }
     for kind, targets in kinds.items():

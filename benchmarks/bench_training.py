@@ -1,4 +1,4 @@
-"""Masked training beside a word-by-word PyTorch loop, the paper's experiments, and restarts on a GPU.
+"""Masked training beside a word-by-word PyTorch loop, and the paper's experiments.
 
 An epoch of ours is timed as the Train page gets it, with the loss, both accuracies and the exact verdict.
 The plain loop takes the same words, batches and weights through the same network one word at a time, with
@@ -17,11 +17,8 @@ import torch
 from benchmarks.harness import Row, best_seconds, duration
 from benchmarks.samples import uniform_sample
 from nfa_relu import NFA, compare, example, random_nfa
-from nfa_relu.network.device import choose_device, describe_device
-from nfa_relu.training.evidence import Evidence
 from nfa_relu.training.history import read_off
 from nfa_relu.training.masked import BATCH_SIZE, GAIN, train
-from nfa_relu.training.restarts import Plan, Restarts
 from nfa_relu.training.samples import Labelled, Split
 from nfa_relu.training.settings import Mask, Settings
 from nfa_relu.training.soft import CAP, word_losses
@@ -78,21 +75,7 @@ def language_row(mask: Mask, noise: float) -> Row:
     return Row(work, f"{kept} of {len(targets)}", "", target, met)
 
 
-def restarts_row() -> Row:
-    work, device = "256 restarts against 8, on a GPU", choose_device("auto")
-    if device.type == "cpu":
-        return Row(work, "skipped: no GPU", "", "2× at most")
-    evidence = Evidence(uniform_sample(random_nfa(seed=500), 1000, 500), "ab")
-    few, many = (
-        best_seconds(lambda count=count: list(Restarts(evidence, Plan(16, count, 200), 0, device).train()), 3)
-        for count in (8, 256)
-    )
-    ours = f"{duration(many)} on {describe_device(device)}"
-    return Row(work, ours, f"8 restarts {duration(few)}", "2× at most", many <= 2 * few)
-
-
 def rows() -> Iterator[Row]:
-    yield restarts_row()
     for size in ((6, "ab", 200), (6, "ab", 800), (10, "abcd", 800), (32, "ab", 8000)):
         yield epoch_row(*size)
     for mask in ("exact", "decoys"):

@@ -29,7 +29,7 @@ def suggested_words(nfa: NFA, count: int = 3) -> tuple[list[Symbols], list[Symbo
             if accepted and len(word) >= wander:
                 found[True][tuple(word)] = None
                 break
-            options: list[tuple[int, int, str, Subset]] = []
+            options: list[tuple[int, int, int, Subset]] = []
             for symbol in rng.sample(range(len(nfa.alphabet)), len(nfa.alphabet)):
                 following = moves.step(active, symbol)
                 budget -= 3 + len(following)

@@ -1,7 +1,8 @@
 """Recurrent networks, and ways to get an automaton back out of one."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from nfa_relu.lazy import lazy_names
 
 if TYPE_CHECKING:
     from nfa_relu.extraction.extractors import extract
@@ -10,16 +11,10 @@ if TYPE_CHECKING:
 
 __all__ = ["Acceptor", "Recogniser", "extract", "train_recogniser"]
 
-# Imported on first use, so that `settings` can be read without waiting for torch.
-_HOMES = {
-    "Acceptor": "recogniser",
-    "Recogniser": "recogniser",
-    "extract": "extractors",
-    "train_recogniser": "training",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(
+    __name__,
+    Acceptor="recogniser",
+    Recogniser="recogniser",
+    extract="extractors",
+    train_recogniser="training",
+)

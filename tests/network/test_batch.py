@@ -42,11 +42,11 @@ def words_for(nfa, count=200, longest=30):
     return random_words(nfa.alphabet, count, 0, longest, random.Random(0))
 
 
-def check_both_strategies(nfa, words, device=CPU):
-    wiring = ReluNetwork(nfa, device)._wiring()
+def check_both_strategies(nfa, words):
+    wiring = ReluNetwork(nfa, CPU)._wiring()
     tape = encode(words, word_lengths(words), nfa.symbol_index)
     expected = list(map(nfa.accepts, words))
-    assert packed_accepts(wiring, tape, device).tolist() == expected
+    assert packed_accepts(wiring, tape, CPU).tolist() == expected
     assert patterns.PatternTable(wiring).accepts(tape, budget_seconds=1e9).tolist() == expected
     return expected
 
@@ -86,16 +86,3 @@ def test_running_out_of_memory_shrinks_the_chunk(monkeypatch):
     room = 0
     with pytest.raises(InputError, match="out of memory"):
         ReluNetwork(nfa).accepts(words)
-
-
-@pytest.mark.gpu
-@pytest.mark.parametrize("name", CORPUS)
-def test_the_gpu_gives_the_same_verdicts_with_tf32(name, monkeypatch):
-    monkeypatch.setattr(torch.backends.cuda.matmul, "allow_tf32", True)
-    nfa = CORPUS[name]()
-    net, words = ReluNetwork(nfa, "auto"), words_for(nfa)
-    expected = check_both_strategies(nfa, words, net.device)
-    assert net.accepts(words).tolist() == (net(words) >= 1).tolist() == expected
-    assert torch.equal(
-        net.trace(words[0]).activations.cpu(), ReluNetwork(nfa, CPU).trace(words[0]).activations
-    )

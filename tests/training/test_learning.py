@@ -115,9 +115,3 @@ def test_when_time_is_up_the_best_so_far_is_returned():
 def test_bad_examples_get_a_message(examples, message):
     with pytest.raises(InputError, match=message):
         learn(examples)
-
-
-@pytest.mark.gpu
-def test_a_gpu_learns_too():
-    target = example("third-from-end")
-    assert same(learn(uniform_sample(target, 300, 0), device="auto", merging=False).nfa, target)

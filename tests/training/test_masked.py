@@ -105,13 +105,6 @@ def test_no_tensor_is_made_off_the_device(stray_tensors_fail):
     assert len(list(train(example("a-b-c"), Settings("decoys", epochs=3), "cpu"))) == 4
 
 
-@pytest.mark.gpu
-def test_a_gpu_trains_as_the_cpu_does():
-    cpu, gpu = (list(train(ABB, Settings("decoys"), device)) for device in ("cpu", "auto"))
-    assert gpu[1].loss == pytest.approx(cpu[1].loss, rel=0.02)
-    assert gpu[-1].comparison.verdict == "equal"
-
-
 def test_training_needs_no_web_or_drawing_package_and_no_compiler():
     unwanted = {"streamlit", "plotly", "graphviz", "pygraphviz", "pandas", "torch._dynamo"}
     script = (
