@@ -40,7 +40,7 @@ def rows() -> Iterator[Row]:
         yield Row("Checks and timings on a GPU", "not measured: no GPU")
         return
     torch.set_num_threads(2)
-    torch.backends.cuda.matmul.allow_tf32 = True
+    torch.set_float32_matmul_precision("high")
     for check in CHECKS:
         check(device)
         yield Row(check.__name__.replace("_", " ").capitalize(), describe_device(device), met=True)

@@ -1,4 +1,4 @@
-"""What must hold on every device. Plain asserts, so that a GPU host needs no test tools; pytest runs them too."""
+"""What must hold on every device, as plain asserts: a GPU host may lack pytest, which runs them too."""
 
 import math
 
