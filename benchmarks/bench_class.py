@@ -42,7 +42,7 @@ async def rerun(socket, query: str = "", component: str = "", state: dict | None
         assert not element.HasField("alert") and not element.HasField("exception"), element
         if element.HasField("bidi_component"):
             shown = element.bidi_component
-            found[shown.component_name] = shown.id, json.loads(shown.json or shown.mixed.json)
+            found[shown.component_name] = shown.id, json.loads(json.loads(shown.json)["text"])
     return found
 
 

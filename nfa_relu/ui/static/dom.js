@@ -35,6 +35,11 @@ export const range = (from, to) => Array.from({ length: Math.max(0, to - from) }
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 export const shorten = (text, most) => (text.length > most ? text.slice(0, most - 1) + "…" : text);
 
+// The entry point for Streamlit, which hands over the data as text (see components.py).
+export function component(render) {
+  return (host) => render({ ...host, data: JSON.parse(host.data.text) });
+}
+
 // Streamlit calls a component again for each new piece of data, so the view is built only once.
 export function mountOnce(parent, build) {
   parent.mounted ??= build();

@@ -1,6 +1,6 @@
 // The drawing canvas: its toolbar, selection, keys and in-place text field.
 import { Diagram, drawArrow } from "./diagram.js";
-import { button, clamp, html, iconButton, mountOnce } from "./dom.js";
+import { button, clamp, component, html, iconButton, mountOnce } from "./dom.js";
 import { Gestures } from "./gestures.js";
 import { Sheet } from "./sheet.js";
 import { sketch, sketchArrow } from "./sketch.js";
@@ -286,8 +286,8 @@ class Editor {
   }
 }
 
-export default function ({ data, parentElement, setStateValue }) {
+export default component(({ data, parentElement, setStateValue }) => {
   const editor = mountOnce(parentElement, () => new Editor());
   editor.sheet.send = (edit) => setStateValue("edit", edit);
   editor.update(data);
-}
+});

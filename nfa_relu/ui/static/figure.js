@@ -1,8 +1,8 @@
 // A diagram on its own, whose arrows can fade and thicken with their weights.
 import { Diagram } from "./diagram.js";
-import { clamp, mountOnce, show, svg } from "./dom.js";
+import { clamp, component, mountOnce, show, svg } from "./dom.js";
 
-export default function ({ data, parentElement }) {
+export default component(({ data, parentElement }) => {
   const diagram = mountOnce(parentElement, () => new Diagram("State diagram", { largest: 1.3 }));
   diagram.root.classList.add("themed");
   diagram.root.style.height = `${data.height}px`;
@@ -20,4 +20,4 @@ export default function ({ data, parentElement }) {
     );
     show(element.querySelector("text"), parts.length > 8 ? label : parts);
   });
-}
+});

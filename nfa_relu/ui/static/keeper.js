@@ -1,5 +1,5 @@
 // Keeps the workspace in the tab's storage, and hands it back to a new session.
-import { tabStorage } from "./dom.js";
+import { component, tabStorage } from "./dom.js";
 
 const PATIENCE_MS = 300;
 
@@ -11,7 +11,7 @@ function sendOvertakenEdits(data, setStateValue) {
   }
 }
 
-export default function ({ data, setStateValue }) {
+export default component(({ data, setStateValue }) => {
   if (data.ask) setStateValue("stored", tabStorage.read("workspace"));
   else if (!(window.nfaReluKept > data.number)) {
     window.nfaReluKept = data.number;
@@ -19,4 +19,4 @@ export default function ({ data, setStateValue }) {
     const { number } = JSON.parse(tabStorage.read("canvas") || "{}");
     if (number > data.canvasEdits) setTimeout(sendOvertakenEdits, PATIENCE_MS, data, setStateValue);
   }
-}
+});

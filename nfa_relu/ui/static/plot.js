@@ -1,4 +1,4 @@
-import { html, mountOnce } from "./dom.js";
+import { component, html, mountOnce } from "./dom.js";
 
 function loadPlotly(src) {
   window.plotlyLoading ??= new Promise((resolve, reject) => {
@@ -7,7 +7,7 @@ function loadPlotly(src) {
   return window.plotlyLoading;
 }
 
-export default function ({ data, parentElement }) {
+export default component(({ data, parentElement }) => {
   const view = mountOnce(parentElement, () => {
     const root = html("div", { class: "live-plot", role: "img" });
     new ResizeObserver(() => root.data && root.offsetParent && window.Plotly.Plots.resize(root)).observe(root);
@@ -28,4 +28,4 @@ export default function ({ data, parentElement }) {
       Plotly.react(view.root, figure.data, layout, { displayModeBar: false });
     }),
   );
-}
+});

@@ -1,6 +1,6 @@
 // Two diagrams that step through one word together. Python has worked out every step.
 import { Diagram } from "./diagram.js";
-import { button, clamp, html, mountOnce, range, shorten, show } from "./dom.js";
+import { button, clamp, component, html, mountOnce, range, shorten, show } from "./dom.js";
 
 const REPLAY_KEYS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1, Home: -Infinity, End: Infinity };
 const TAPE_CELLS = 17;
@@ -89,6 +89,6 @@ class Replay {
   }
 }
 
-export default function ({ data, parentElement }) {
+export default component(({ data, parentElement }) => {
   mountOnce(parentElement, () => new Replay()).update(data);
-}
+});

@@ -1,7 +1,7 @@
 // The stepper's state (which step, what is open, what is pointed at) and the views that follow it.
 import { Controls, TOOLS } from "./controls.js";
 import { Diagram } from "./diagram.js";
-import { clamp, html, mountOnce, show } from "./dom.js";
+import { clamp, component, html, mountOnce, show } from "./dom.js";
 import { Heatmap } from "./heatmap.js";
 import { Layers } from "./layers.js";
 import { Share, Subsets, Tables, Why } from "./panels.js";
@@ -315,8 +315,8 @@ export class Stepper {
   }
 }
 
-export default function ({ data, parentElement, setStateValue }) {
+export default component(({ data, parentElement, setStateValue }) => {
   const stepper = mountOnce(parentElement, () => new Stepper(() => {}));
   stepper.send = (request) => setStateValue("request", request);
   stepper.update(data);
-}
+});
