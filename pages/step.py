@@ -9,6 +9,7 @@ from nfa_relu.ui.word_list import show_word_list
 
 with st.container(horizontal=True, vertical_alignment="center"):
     heading.show_title()
+    heading.back_button()
     heading.example_picker()
     download_menu()
 with st.container(key="reading-notes"):

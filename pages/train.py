@@ -1,6 +1,6 @@
 import streamlit as st
 
-from nfa_relu.ui import job_panel, jobs, session
+from nfa_relu.ui import heading, job_panel, jobs, session
 from nfa_relu.ui.messages import plain
 from nfa_relu.ui.train_form import SLOT, show_form
 from nfa_relu.ui.train_run import show_introduction, show_runs
@@ -15,4 +15,5 @@ with st.container(key="train-target"):
         st.caption(
             f"This run is on an earlier automaton. Start again to train {plain(session.current().title)}."
         )
+        heading.back_button()
 job_panel.watch(SLOT, show_runs, every=0.4)

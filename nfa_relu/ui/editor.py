@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from nfa_relu.errors import InputError
-from nfa_relu.ui import session
+from nfa_relu.ui import heading, session
 from nfa_relu.ui.components import mount
 from nfa_relu.views.editing import from_canvas, to_canvas
 from nfa_relu.views.layout import MAX_DRAWN_ARROWS, MAX_DRAWN_STATES, is_drawable, tidy_positions
@@ -26,6 +26,7 @@ def take_edits(*other_senders: str) -> None:
     try:
         draft = from_canvas(edit["document"])
         session.change(draft, canvas_edits=edit["number"])
+        session.rename(*map(str, edit["document"]["called"]))
         if edit["tidy"] and is_drawable(draft):
             answer["tidied"] = list(tidy_positions(draft).items())
     except InputError as error:
@@ -49,9 +50,11 @@ def show_canvas() -> None:
             f"The canvas holds up to {MAX_DRAWN_STATES} states and {MAX_DRAWN_ARROWS} arrows. "
             "This automaton is larger: edit it in the table below."
         )
+        heading.back_button()
         return
     data = {
-        "document": to_canvas(with_positions(workspace.draft)),
+        "document": to_canvas(with_positions(workspace.draft))
+        | {"called": (workspace.title, workspace.word)},
         "scene": scene,
         "problem": problem,
     } | last_answer()

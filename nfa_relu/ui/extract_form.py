@@ -56,7 +56,7 @@ def show_form() -> str:
         if job and not (start or opened) and (reason := _mismatch(job, name, training)):
             st.caption(reason, width=230)
     methods = [Extracting(method, seconds=EXTRACTION_SECONDS, seed=training.seed) for method in METHODS]
-    with st.container(key="extract-problem"), reporting():
+    with st.container(key="extract-problem"), reporting(earlier_results=job is not None):
         if start or opened:
             from nfa_relu.extraction.live import load_and_extract, train_and_extract
             from nfa_relu.extraction.origin import Origin

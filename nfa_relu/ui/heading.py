@@ -18,6 +18,13 @@ def show_title() -> None:
     st.markdown(f"**{plain(title)}** &ensp; :gray[{plain(workspace.description)}]", width="stretch")
 
 
+def back_button() -> None:
+    """Where the canvas's Undo is out of reach: after opening a result, or a file too large to draw."""
+    if before := session.current().before:
+        label = f"Back to {plain(before[1][: _LONGEST_TITLE // 2])}"
+        st.button(label, icon=":material/undo:", on_click=session.adopt, args=before, key="back")
+
+
 def example_picker() -> None:
     def open_chosen() -> None:
         if name := st.session_state["example"]:

@@ -16,7 +16,7 @@ from nfa_relu.views.links import LINK_KEYS, read_link, unpack
 _KEY = "keeper"
 MAX_STORED = 4_500_000  # browsers allow about five million characters
 _MAX_UNPACKED = 200_000_000
-_TEXT_FIELDS = ("title", "word", "owner", "revision")
+_TEXT_FIELDS = ("title", "word", "owner", "revision", "opening")
 
 
 def restore() -> bool:

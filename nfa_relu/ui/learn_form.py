@@ -10,28 +10,26 @@ from nfa_relu.errors import InputError, quote
 from nfa_relu.formats.words import read_labelled
 from nfa_relu.training.evidence import checked_examples
 from nfa_relu.training.samples import Labelled
-from nfa_relu.ui import jobs
+from nfa_relu.ui import jobs, session
 from nfa_relu.ui.messages import reporting, show_note
 
 SLOT = "learn"
 _MOST_SECONDS = 240
+_LISTS = ("learn-accepted", "learn-rejected")
 _SOURCES = ("Two lists", "A table")
 
 
 def show_form() -> None:
-    if "learn-accepted" not in st.session_state:
-        job = jobs.find(SLOT)
-        lists = st.session_state.get("learn-lists") or (job and _as_lists(job.args[0])) or _example_lists()
-        st.session_state["learn-accepted"], st.session_state["learn-rejected"] = lists
+    kept = session.current().extras  # a widget's own state is dropped when it leaves the screen
+    if _LISTS[0] not in st.session_state:
+        st.session_state.update(
+            {key: kept.get(key, text) for key, text in zip(_LISTS, _example_lists(), strict=True)}
+        )
     source = st.segmented_control("Labelled words", _SOURCES, default=_SOURCES[0], required=True)
     upload = None
     if source == _SOURCES[0]:
-        left, right = st.columns(2)
-        # Kept under a second name, because a widget's own state is dropped when it leaves the screen.
-        st.session_state["learn-lists"] = (
-            left.text_area("Accepted", height=260, key="learn-accepted"),
-            right.text_area("Rejected", height=260, key="learn-rejected"),
-        )
+        for column, label, key in zip(st.columns(2), ("Accepted", "Rejected"), _LISTS, strict=True):
+            kept[key] = column.text_area(label, height=260, key=key)
         st.caption("One word a line; ε is the empty word. For longer symbols, put spaces between them.")
     else:
         upload = st.file_uploader("A CSV or TSV file: a word and a label (1 or 0) in each row")
@@ -44,12 +42,12 @@ def show_form() -> None:
             merging = st.toggle("Try state merging beside gradient descent", True)
     if not start:
         return
-    with reporting():
+    with reporting(earlier_results=jobs.find(SLOT) is not None):
         from nfa_relu.training.learning import search
 
         notes: list[str] = []
         if source == _SOURCES[0]:
-            words = _from_lists(*st.session_state["learn-lists"])
+            words = _from_lists(*(kept[key] for key in _LISTS))
         elif upload is None:
             raise InputError("Choose a file first.")
         else:
@@ -59,19 +57,11 @@ def show_form() -> None:
         jobs.start(SLOT, search, checked_examples(words), seed, seconds, None, trust_labels, merging)
 
 
-def _example_lists() -> tuple[str, str]:
-    words = [word for length in range(7) for word in product("ab", repeat=length)]
-    return _as_lists([(word, word[-3:-2] == ("a",)) for word in words]) or ("", "")
-
-
-def _as_lists(examples: list[Labelled]) -> tuple[str, str] | None:
-    if len(examples) > 2_000:  # more came from a file, and would make the page slow
-        return None
-    glue = " " * any(len(symbol) > 1 for word, _ in examples for symbol in word)
-    accepted, rejected = (
-        "\n".join(glue.join(word) or "ε" for word, label in examples if label == wanted) for wanted in (1, 0)
-    )
-    return accepted, rejected
+def _example_lists() -> list[str]:
+    words = ["".join(word) for length in range(7) for word in product("ab", repeat=length)]
+    return [
+        "\n".join(word or "ε" for word in words if (word[-3:-2] == "a") == label) for label in (True, False)
+    ]
 
 
 def _from_lists(accepted: str, rejected: str) -> list[Labelled]:

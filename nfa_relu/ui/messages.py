@@ -28,9 +28,9 @@ def show_note(text: str) -> None:
 
 
 @contextmanager
-def reporting() -> Iterator[None]:
+def reporting(earlier_results: bool = False) -> Iterator[None]:
     """Show an `InputError` from the block as a message, and go on after the block."""
     try:
         yield
     except InputError as error:
-        show_error(str(error))
+        show_error(f"{error} The results shown are from the earlier run." if earlier_results else str(error))

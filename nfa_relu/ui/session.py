@@ -13,6 +13,7 @@ from nfa_relu.automata.examples import DEFAULT_EXAMPLE, EXAMPLES, example
 from nfa_relu.automata.nfa import NFA, Draft, UnfinishedError, Word
 from nfa_relu.automata.text import write_word
 from nfa_relu.automata.witnesses import suggested_words
+from nfa_relu.views.layout import is_drawable
 from nfa_relu.views.links import pack
 
 STEP_PAGE, AUTOMATON_PAGE = "pages/step.py", "pages/automaton.py"
@@ -56,6 +57,9 @@ class Workspace:
     opening: str = field(default_factory=new_token)  # changes when the server, not the user, sets the word
     revision: str = field(default_factory=new_token)  # changes with any edit not made on the canvas
     canvas_edits: int = 0  # how many edits the canvas has sent in this revision
+    before: tuple[Draft, str, str] | None = (
+        None  # the draft, title and word displaced by a result or a huge file
+    )
     extras: dict[str, str] = field(default_factory=dict)  # other pages' work, kept with the rest
 
     @property
@@ -112,6 +116,7 @@ def require_nfa() -> NFA:
 def adopt(draft: Draft, title: str, word: Word | None = None, notes: Iterable[str] = ()) -> None:
     """Make `draft` the current automaton. A `str` word is text as typed; with none, one is suggested."""
     workspace = current()
+    workspace.before = None if is_drawable(draft) else (workspace.draft, workspace.title, workspace.word)
     change(draft)
     workspace.title, workspace.notes = title, tuple(notes)
     nfa = workspace.automaton.nfa
@@ -135,6 +140,14 @@ def change(draft: Draft, canvas_edits: int | None = None) -> None:
         workspace.revision = new_token()
 
 
+def rename(title: str, word: str) -> None:
+    """After an undo, which may have gone back to another automaton."""
+    workspace = current()
+    if title.removesuffix(_EDITED) != workspace.title.removesuffix(_EDITED):
+        workspace.title = title
+        set_word(word)
+
+
 def set_word(word: Word, step: int = 0) -> None:
     workspace = current()
     workspace.word = word if isinstance(word, str) else write_word(word, workspace.draft.alphabet)
@@ -143,5 +156,9 @@ def set_word(word: Word, step: int = 0) -> None:
 
 def open_in_stepper(draft: Draft, title: str, word: Word | None = None) -> None:
     """Adopt `draft` and go to the Step page. Call it from the page's body, not from a callback."""
+    workspace = current()
+    is_result = workspace.before and not workspace.title.endswith(_EDITED) and is_drawable(workspace.draft)
+    before = workspace.before if is_result else (workspace.draft, workspace.title, workspace.word)
     adopt(draft, title, word)
+    workspace.before = before if before and before[0] != draft else None
     st.switch_page(STEP_PAGE)

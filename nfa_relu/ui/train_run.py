@@ -34,9 +34,8 @@ def show_introduction(nfa: NFA, title: str) -> None:
     show_diagram("train-target-diagram", nfa, height=220)
     # Empty axes also load the plotting library, so that the first point does not wait for it.
     live_plot("train-empty-curves", curves({}, Settings.epochs), _CURVES_HEIGHT)
-    st.page_link(
-        "pages/learn.py", label="Or learn an automaton from your own words", icon=":material/school:"
-    )
+    if st.button("Or learn an automaton from your own words", icon=":material/school:", type="tertiary"):
+        st.switch_page("pages/learn.py")
 
 
 def show_runs(job: Job) -> None:

@@ -94,6 +94,8 @@ def test_upload_move_tidy_and_undo(page):
     do.press(page, "Undo")
     do.press(page, "Undo")
     expect(page.locator(".editor .node")).to_have_count(4)
+    do.expect_status(page, "Step 0 of 5 {q0}")
+    expect(page.get_by_text("Waits in q0")).to_be_visible()
 
 
 def test_bad_input_keeps_the_automaton_and_a_draft_gets_a_hint(page):

@@ -31,3 +31,12 @@ def test_learn_from_an_uploaded_table(page):
     page.wait_for_load_state("networkidle")
     press_learn(page)
     expect(page.get_by_text("It fits all 2 distinct words")).to_be_visible()
+
+
+def test_typed_words_outlive_a_refresh(page):
+    page.goto("/learn")
+    page.get_by_label("Accepted").fill("xyz")
+    page.keyboard.press("Tab")
+    page.wait_for_function("sessionStorage['nfa-relu.workspace'].includes('xyz')")
+    page.reload()
+    expect(page.get_by_label("Accepted")).to_have_value("xyz")

@@ -65,6 +65,17 @@ def test_a_large_automaton_shows_its_neighbourhood(page):
     expect(page.locator(".agreement")).to_contain_text("agree")
 
 
+def test_a_refresh_keeps_the_step_and_gives_nothing_away(page):
+    do.open_app(page)
+    do.press(page, "Hide later steps")
+    do.press(page, "Why?")
+    page.keyboard.press("PageDown")
+    page.reload()
+    do.expect_status(page, "Step 1 of 5 {q0, q1}")
+    expect(page.locator(".verdict")).to_have_text("Accepted or rejected?")
+    expect(page.locator(".why")).to_contain_text("stays hidden")
+
+
 def test_a_damaged_link_keeps_the_work_and_visitors_are_apart(page, new_page):
     do.open_app(page, "/?example=tomita2&word=10")
     do.open_app(page, "/?a=1.AAAA")
@@ -86,7 +97,7 @@ def test_a_hosted_app_shows_a_qr_code(browser):
 
 
 def test_theory_has_a_live_example_for_each_result(page):
-    do.open_app(page, "/theory")
+    do.open_app(page, "/theory?example=tomita2")
     for tab, computed in (
         ("All paths", "f·s = nan"),
         ("Closure", "The closure is {q0, q1, q2}"),
@@ -97,3 +108,5 @@ def test_theory_has_a_live_example_for_each_result(page):
         expect(page.get_by_role("status")).to_contain_text("Step 0 of")
     page.get_by_role("button", name="Step through this case").click()
     expect(page.get_by_text("A case from the Theory page")).to_be_visible()
+    page.get_by_role("button", name="Back to Tomita 2").click()
+    do.expect_status(page, "Step 0 of 6 {q0}")

@@ -1,5 +1,5 @@
 // The stepper's word box, tape, buttons and status line.
-import { button, html, iconButton, shorten, show } from "./dom.js";
+import { button, counted, html, iconButton, shorten, show } from "./dom.js";
 import { LAST_ROUND, stepWindow } from "./run.js";
 
 export const TOOLS = {
@@ -75,7 +75,7 @@ export class Controls {
     this.toolButtons ??= stepper.offered.map((name) => button(...TOOLS[name], () => stepper.toggle(name), { name }));
     if (!this.tools.children.length) show(this.tools, this.toolButtons, data.full && run && html("span", { class: "faint device" }, `Network on: ${run.device}`));
     const edit = run?.edit && [
-      html("span", null, html("b", null, `${stepper.flipped.length} weight${stepper.flipped.length === 1 ? "" : "s"} changed. `), run.edit.verdict),
+      html("span", null, html("b", null, `${counted(stepper.flipped.length, "weight")} changed. `), run.edit.verdict),
       run.edit.word != null && button("Replay it", null, () => stepper.replay(run.edit.word)),
       button("Restore the weights", null, () => stepper.restoreWeights()),
     ];

@@ -33,6 +33,7 @@ export function iconButton(path, label, onclick) {
 
 export const range = (from, to) => Array.from({ length: Math.max(0, to - from) }, (_, i) => from + i);
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const shorten = (text, most) => (text.length > most ? text.slice(0, most - 1) + "…" : text);
 
 // The entry point for Streamlit, which hands over the data as text (see components.py).

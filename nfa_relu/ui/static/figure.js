@@ -11,13 +11,16 @@ export default component(({ data, parentElement }) => {
   data.weights?.forEach((weights, index) => {
     const element = diagram.arrows[index];
     const strongest = clamp(Math.max(...weights), 0, 1);
-    element.style.opacity = strongest ** 0.6;
-    element.style.setProperty("--line", `${0.6 + 2.6 * strongest}px`);
+    // Any positive weight is an edge, so even the weakest stays in sight: dashed, and without its label.
+    const isWeak = strongest < 0.15;
+    element.style.opacity = strongest > 0 ? 0.4 + 0.6 * strongest : 0;
+    element.style.strokeDasharray = isWeak ? "4 4" : "";
+    element.style.setProperty("--line", `${1 + 2.2 * strongest}px`);
     const { symbols, label } = data.scene.arrows[index];
     const strong = symbols.map((symbol, k) => [symbol, weights[k] / strongest]).filter(([, share]) => share > 0.05);
     const parts = strong.map(([symbol, share], k) =>
-      svg("tspan", { "fill-opacity": Math.min(1, share) }, (k ? "," : "") + data.alphabet[symbol]),
+      svg("tspan", { "fill-opacity": 0.4 + 0.6 * share }, (k ? "," : "") + data.alphabet[symbol]),
     );
-    show(element.querySelector("text"), parts.length > 8 ? label : parts);
+    show(element.querySelector("text"), isWeak ? "" : parts.length > 8 ? label : parts);
   });
 });

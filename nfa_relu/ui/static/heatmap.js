@@ -99,7 +99,7 @@ export class Heatmap {
     const largest = values?.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
     const isOn = (state) => !hidden && run.isOn("network", step, state, round);
     const shade = (state) => {
-      const share = values && Math.abs(values[state]) !== largest ? Math.abs(values[state]) / largest : 1;
+      const share = run.values && Math.abs(values[state]) !== largest ? Math.abs(values[state]) / largest : 1;
       return isOn(state) ? strength * (0.25 + 0.75 * share) : 0;
     };
     pen.font = `${step === stepper.step ? 700 : 400} 16px ${this.font}`;

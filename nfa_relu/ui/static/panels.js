@@ -1,6 +1,6 @@
 // The stepper's smaller panels. Each has a `root` and repaints itself from the stepper's state.
 import { Diagram } from "./diagram.js";
-import { button, html, range, shorten, show, svg } from "./dom.js";
+import { button, counted, html, range, shorten, show, svg } from "./dom.js";
 import { formatNumber, stepWindow } from "./run.js";
 
 function table(headings, rows) {
@@ -18,6 +18,10 @@ export class Why {
   paint() {
     const { run, step } = this.stepper;
     const { path, reason } = run.why;
+    if (!this.stepper.showsPath) {
+      show(this.root, "The reason stays hidden until the last step.");
+      return;
+    }
     if (!path.length) {
       const jump = button(`Go to step ${run.why.step}`, null, () => this.stepper.goTo(run.why.step));
       show(this.root, html("div", { class: "row" }, html("b", null, "Why it is rejected."), reason, jump));
@@ -53,7 +57,7 @@ export class Subsets {
     this.diagram.root.hidden = !scene;
     if (scene) this.diagram.showScene(scene);
     this.summary = complete
-      ? `Subset DFA: ${names.length} activation patterns of ${run.stateCount} neurons.`
+      ? `Subset DFA: ${counted(names.length, "activation pattern")} of ${counted(run.stateCount, "neuron")}.`
       : `Subset DFA, cut short after its first ${names.length} activation patterns.`;
   }
 

@@ -13,10 +13,11 @@ export class Sheet {
   receive(data) {
     const isReplaced = data.revision !== this.revision || data.number > this.number;
     if (isReplaced) {
-      if (this.document && JSON.stringify(this.document) !== JSON.stringify(data.document)) this.remember();
+      const drawing = ({ states, edges }) => JSON.stringify([states, edges]);
+      if (this.document && drawing(this.document) !== drawing(data.document)) this.remember();
       Object.assign(this, { document: data.document, revision: data.revision, number: data.number, wantsTidy: false });
       this.store();
-    }
+    } else if (data.number === this.number) this.document.called = data.document.called;
     return isReplaced;
   }
 

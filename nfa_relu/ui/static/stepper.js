@@ -1,7 +1,7 @@
 // The stepper's state (which step, what is open, what is pointed at) and the views that follow it.
 import { Controls, TOOLS } from "./controls.js";
 import { Diagram } from "./diagram.js";
-import { clamp, component, html, mountOnce, show } from "./dom.js";
+import { clamp, component, html, mountOnce, show, tabStorage } from "./dom.js";
 import { Heatmap } from "./heatmap.js";
 import { Layers } from "./layers.js";
 import { Share, Subsets, Tables, Why } from "./panels.js";
@@ -56,6 +56,7 @@ export class Stepper {
       this.pause();
       Object.assign(this, { flipped: [], selected: null, text: data.opening.word, asked: data.answers ?? 0, wanted: data.opening.step });
       this.controls.word.value = this.text;
+      if (isFirst && data.full) this.recall();
       if (ASKS_THE_SERVER.some((name) => this.open.has(name))) this.ask();
     }
     this.root.classList.toggle("broken", !data.run);
@@ -98,6 +99,15 @@ export class Stepper {
     document.addEventListener("keydown", onPageKey);
   }
 
+  // A refresh, or a visit to another page, comes back to the same step with the same views.
+  recall() {
+    const { id, text, step, open } = JSON.parse(tabStorage.read("stepper") || "{}");
+    if (!id || id !== this.data.opening.id) return;
+    this.open = new Set(open);
+    if (text === this.text) this.wanted = step;
+    this.arrangePanels();
+  }
+
   get isWaiting() {
     return (this.data.answers ?? 0) < this.asked;
   }
@@ -107,7 +117,7 @@ export class Stepper {
   }
 
   get showsPath() {
-    return this.open.has("why");
+    return this.open.has("why") && !this.isHidden(this.run.length);
   }
 
   isHidden(step) {
@@ -158,7 +168,14 @@ export class Stepper {
     this.ask();
   }
 
+  isPushedOff(name) {
+    const root = this.panels[name]?.root;
+    return Boolean(root?.previousSibling) && root.getBoundingClientRect().bottom > innerHeight;
+  }
+
   toggle(name) {
+    // A panel that is open but pushed off the screen is wanted back, not closed.
+    if (this.isPushedOff(name)) this.open.delete(name);
     if (!this.open.delete(name)) this.open.add(name);
     this.unseen.delete(this.panels[name]?.root);
     if (name === "rounds") this.round = this.open.has(name) ? 0 : LAST_ROUND;
@@ -177,7 +194,7 @@ export class Stepper {
 
   inspect(state, step) {
     this.selected = state;
-    if (this.offered.includes("weights") && !this.open.has("weights")) this.toggle("weights");
+    if (this.offered.includes("weights") && (!this.open.has("weights") || this.isPushedOff("weights"))) this.toggle("weights");
     this.goTo(step, step === this.step ? this.round : undefined);
   }
 
@@ -259,6 +276,8 @@ export class Stepper {
 
   paint() {
     if (!this.run) return;
+    const { data, text, step, open } = this;
+    if (data.full) tabStorage.write("stepper", JSON.stringify({ id: data.opening.id, text, step, open: [...open] }));
     this.controls.paint();
     if (!this.diagramCard.hidden) this.paintDiagram();
     if (!this.neighbourhood.root.hidden) this.neighbourhood.paint();
