@@ -58,8 +58,7 @@ async def visitor(url: str, number: int) -> list[float]:
     query, times = link_query(pack(nfa), ""), []
     await asyncio.sleep(number / 3)
     async with connect(url.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None) as socket:
-        keeper, _ = (await rerun(socket, query))["keeper"]
-        stepper, data = (await rerun(socket, query, keeper, {"stored": ""}))["stepper"]
+        stepper, data = (await rerun(socket, query))["stepper"]
         end = time.monotonic() + SECONDS
         while time.monotonic() < end:
             await asyncio.sleep(rng.uniform(2, 4))

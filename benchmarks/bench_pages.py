@@ -1,6 +1,6 @@
 """The app in headless Chromium at 1280×720, which shares the machine with the server.
 
-A step is timed inside the page, from the key event until scripts, styles and layout are done. An edit
+A step is timed inside the page, from the key event until its frame has been painted, in software. An edit
 runs from the event to the frame that shows the server's answer. Each figure is a median, with the worst.
 """
 
@@ -30,12 +30,19 @@ PAGES = {
     "Step": ".stepper.full .node",
 }
 
-_STEPS = """root => Array.from({length: 200}, (_, k) => {
-    const start = performance.now();
-    root.dispatchEvent(new KeyboardEvent("keydown", {key: k % 40 < 30 ? "ArrowRight" : "ArrowLeft"}));
-    root.getBoundingClientRect();
-    return (performance.now() - start) / 1000;
-})"""
+_STEPS = """async (root) => {
+    const times = [], drawn = new MessageChannel();
+    for (let k = 0; k < 120; k++) {
+        await new Promise(requestAnimationFrame);
+        const { step, run } = root.parentNode.mounted, start = performance.now();
+        root.dispatchEvent(new KeyboardEvent("keydown", {key: step < run.length ? "ArrowRight" : "Home"}));
+        // A message posted inside a frame arrives once that frame has been painted.
+        await new Promise((resolve) => { drawn.port1.onmessage = resolve; drawn.port2.postMessage(0); });
+        times.push((performance.now() - start) / 1000);
+        await new Promise((resolve) => setTimeout(resolve, 30));
+    }
+    return times;
+}"""
 _UNTIL = """async (root, [action, done]) => {
     const deep = (query) => [...document.querySelectorAll(".stBidiComponent *")]
         .map((element) => element.shadowRoot?.querySelector(query)).find(Boolean);
@@ -53,11 +60,15 @@ def row(work: str, times: list[float], target: float) -> Row:
 
 def visit(browser: Browser, url: str) -> tuple[Page, float]:
     page = browser.new_page(base_url=url, viewport={"width": 1280, "height": 720})
+    return page, load(page, url)
+
+
+def load(page: Page, url: str) -> float:
     page.goto("about:blank")
     start = time.perf_counter()
     page.goto(url, wait_until="commit")
     page.wait_for_function("document.querySelector('.st-key-stepper')?.offsetHeight > 300")
-    return page, time.perf_counter() - start
+    return time.perf_counter() - start
 
 
 def open_run(page: Page, nfa: NFA, length: int) -> None:
@@ -94,6 +105,9 @@ def running_server_rows(browser: Browser, url: str) -> Iterator[Row]:
     page.wait_for_timeout(8000)  # the job workers start
     visits = [visit(browser, url) for _ in range(5)]
     yield row("A new visitor, empty cache, to the stepper", [seconds for _, seconds in visits], 1)
+    yield row(
+        "A refresh, or a link in a browser that has been here", [load(other, url) for other, _ in visits], 1
+    )
     for other, _ in visits:
         other.close()
 

@@ -14,6 +14,7 @@ from nfa_relu.ui.session import Automaton, Workspace
 from nfa_relu.views.links import LINK_KEYS, read_link, unpack
 
 _KEY = "keeper"
+_COOKIE = "nfa-relu-kept"  # set by keeper.js; a browser without it has nothing stored, and is not asked
 MAX_STORED = 4_500_000  # browsers allow about five million characters
 _MAX_UNPACKED = 200_000_000
 _TEXT_FIELDS = ("title", "word", "owner", "revision", "opening")
@@ -24,6 +25,8 @@ def restore() -> bool:
     if "workspace" in st.session_state:
         session.note_presence()
         take_edits("keeper-before", "keeper-after")
+        return True
+    if _COOKIE not in st.context.cookies:
         return True
     answer = mount(_KEY, "keeper-ask", {"ask": True}, on_stored_change=lambda: None).stored
     if answer is None:

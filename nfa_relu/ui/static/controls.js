@@ -1,5 +1,5 @@
 // The stepper's word box, tape, buttons and status line.
-import { button, counted, html, iconButton, shorten, show } from "./dom.js";
+import { button, counted, html, iconButton, patch, shorten, show } from "./dom.js";
 import { LAST_ROUND, stepWindow } from "./run.js";
 
 export const TOOLS = {
@@ -95,7 +95,7 @@ export class Controls {
     this.paintVerdict();
     const rounds = round === LAST_ROUND ? 0 : run.roundsAt(step);
     const closure = rounds ? (round ? ` · closure round ${round} of ${rounds}` : " · before the closure") : "";
-    show(this.status, `Step ${step} of ${run.length} `, html("b", null, run.setText(run.active("sets", step, round))), closure);
+    patch(this.status, `Step ${step} of ${run.length} `, html("b", null, run.setText(run.active("sets", step, round))), closure);
     this.agreement.textContent = run.values ? "" : run.agree[step] ? "= sets and neurons agree" : "≠ the neurons differ from the sets";
     this.agreement.classList.toggle("no", !run.agree[step]);
   }
@@ -111,7 +111,7 @@ export class Controls {
       const text = at ? shorten(run.word[at - 1], 8).replace(" ", "␣") : "▸";
       return html("span", { class: `${kind} ${unknown}`, style: `width: ${width}px`, title: `Step ${at}`, onclick: () => stepper.goTo(at) }, text);
     });
-    show(this.tape, this.steps[0] > 0 && "…", cells, this.steps.at(-1) < run.length && "…");
+    patch(this.tape, this.steps[0] > 0 && "…", cells, this.steps.at(-1) < run.length && "…");
   }
 
   paintVerdict() {

@@ -6,8 +6,10 @@ const ENTRY_LENGTH = 32;
 function arrowLine([start, first, second, tip]) {
   const angle = Math.atan2(tip[1] - second[1], tip[0] - second[0]);
   const back = (length, turn) => [tip[0] - length * Math.cos(angle + turn), tip[1] - length * Math.sin(angle + turn)];
+  const d = `M${start}C${first} ${second} ${back(8, 0)}`;
   return [
-    svg("path", { class: "line", d: `M${start}C${first} ${second} ${back(8, 0)}` }),
+    svg("path", { class: "line", d }),
+    svg("path", { class: "lit", d }),
     svg("path", { class: "head", d: `M${tip}L${back(12, 0.36)}L${back(12, -0.36)}Z` }),
   ];
 }

@@ -2,7 +2,7 @@
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    if (name.startsWith("on")) element[name] = value;
     else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
   }
   element.append(...children.flat(2).filter((child) => child !== false && child != null));
@@ -20,6 +20,29 @@ export function svg(tag, attributes, ...children) {
 export function show(parent, ...children) {
   parent.replaceChildren();
   return fill(parent, null, children);
+}
+
+// As `show`, for freshly made children: what is on the page is changed to match them, which spares
+// the browser most of the layout, and keeps the focus where it is.
+export function patch(parent, ...children) {
+  matchChildren(parent, fill(document.createDocumentFragment(), null, children));
+}
+
+function matchChildren(parent, model) {
+  const wanted = [...model.childNodes];
+  while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
+  [...parent.childNodes].forEach((node, k) => {
+    const fresh = wanted[k];
+    if (node.nodeName !== fresh.nodeName) node.replaceWith(fresh);
+    else if (node.nodeType === Node.TEXT_NODE) node.data === fresh.data || (node.data = fresh.data);
+    else {
+      for (const name of node.getAttributeNames()) if (!fresh.hasAttribute(name)) node.removeAttribute(name);
+      for (const { name, value } of fresh.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+      node.onclick = fresh.onclick;
+      matchChildren(node, fresh);
+    }
+  });
+  parent.append(...wanted.slice(parent.childNodes.length));
 }
 
 export function button(label, title, onclick, attributes) {

@@ -16,6 +16,7 @@ export default component(({ data, setStateValue }) => {
   else if (!(window.nfaReluKept > data.number)) {
     window.nfaReluKept = data.number;
     tabStorage.write("workspace", data.store);
+    document.cookie = "nfa-relu-kept=1; path=/; max-age=31536000; samesite=lax";
     const { number } = JSON.parse(tabStorage.read("canvas") || "{}");
     if (number > data.canvasEdits) setTimeout(sendOvertakenEdits, PATIENCE_MS, data, setStateValue);
   }

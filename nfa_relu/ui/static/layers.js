@@ -1,5 +1,5 @@
 // The network unrolled: one layer of neurons a step. Also stands in for a diagram too large to draw.
-import { html, shorten, show, svg } from "./dom.js";
+import { html, patch, shorten, svg } from "./dom.js";
 import { LAST_ROUND, stepWindow } from "./run.js";
 
 export class Layers {
@@ -68,7 +68,7 @@ export class Layers {
     const height = 30 + neurons.length * rowHeight;
     this.canvas.setAttribute("viewBox", `0 0 ${x(this.steps.at(-1)) + 60} ${height}`);
     this.canvas.style.setProperty("--natural", `${height}px`);
-    show(this.canvas, links, marks, names);
+    patch(this.canvas, [links, marks, names].map((part) => svg("g", null, part)));
     this.caption.textContent =
       neurons.length < run.stateCount
         ? `Around the active states: ${neurons.length} of ${run.stateCount} neurons`

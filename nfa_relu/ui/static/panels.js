@@ -1,6 +1,6 @@
 // The stepper's smaller panels. Each has a `root` and repaints itself from the stepper's state.
 import { Diagram } from "./diagram.js";
-import { button, counted, html, range, shorten, show, svg } from "./dom.js";
+import { button, counted, html, patch, range, shorten, show, svg } from "./dom.js";
 import { formatNumber, stepWindow } from "./run.js";
 
 function table(headings, rows) {
@@ -24,7 +24,7 @@ export class Why {
     }
     if (!path.length) {
       const jump = button(`Go to step ${run.why.step}`, null, () => this.stepper.goTo(run.why.step));
-      show(this.root, html("div", { class: "row" }, html("b", null, "Why it is rejected."), reason, jump));
+      patch(this.root, html("div", { class: "row" }, html("b", null, "Why it is rejected."), reason, jump));
       return;
     }
     const first = Math.max(0, Math.min(path.findIndex(([at]) => at === step) - 8, path.length - 24));
@@ -33,7 +33,7 @@ export class Why {
       html("span", { class: `chip ${at === step ? "on" : ""}`, "data-state": state, "data-step": at }, shorten(run.states[state], 18)),
     ]);
     const parts = [first > 0 && "…", ...hops.flat(), first + 24 < path.length && "…"];
-    show(this.root, html("div", { class: "row" }, html("b", null, "One accepting path:"), parts));
+    patch(this.root, html("div", { class: "row" }, html("b", null, "One accepting path:"), parts));
   }
 }
 
@@ -116,7 +116,7 @@ export class Tables {
       return html("tr", { class: step === stepper.step ? "on" : null }, cells(step, step ? run.word[step - 1] : "", shown));
     });
     const neurons = run.size <= 16 ? `Neurons (${run.states.map((name) => shorten(name, 8)).join(", ")})` : "Neurons that are on";
-    show(this.trace, table(["Step", "Symbol", "Active states", neurons], rows));
+    patch(this.trace, table(["Step", "Symbol", "Active states", neurons], rows));
   }
 }
 

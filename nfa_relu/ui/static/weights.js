@@ -1,8 +1,9 @@
 // The current symbol's matrix, whose weights can be flipped, and one neuron's arithmetic.
-import { button, html, range, shorten, show } from "./dom.js";
+import { button, html, patch, range, shorten } from "./dom.js";
 import { LAST_ROUND } from "./run.js";
 
-const MOST_ROWS = 12;
+const WHOLE_UP_TO = 10;
+const ROWS_OF_LARGER = 6;
 
 export class Weights {
   constructor(stepper) {
@@ -21,9 +22,7 @@ export class Weights {
 
   paint() {
     const symbol = this.shownSymbol();
-    const focused = this.root.getRootNode().activeElement?.dataset?.focus;
-    show(this.root, this.matrix(symbol), html("div", { class: "beside" }, this.symbols(symbol), this.arithmetic()));
-    if (focused) this.root.querySelector(`[data-focus="${focused}"]`)?.focus({ preventScroll: true });
+    patch(this.root, this.matrix(symbol), html("div", { class: "beside" }, this.symbols(symbol), this.arithmetic()));
   }
 
   name(symbol) {
@@ -38,7 +37,7 @@ export class Weights {
       this.stepper.paint();
     };
     const offered = [...new Set([...range(0, Math.min(run.epsilon, 10)), shown, run.epsilon])];
-    const attributes = (symbol) => ({ "aria-pressed": String(symbol === shown), "data-focus": `symbol ${symbol}` });
+    const attributes = (symbol) => ({ "aria-pressed": String(symbol === shown) });
     return html(
       "div",
       { class: "row" },
@@ -51,10 +50,10 @@ export class Weights {
     const { stepper } = this;
     const { run, step, round, selected } = stepper;
     const states = run.pick(
-      MOST_ROWS,
+      run.size <= WHOLE_UP_TO ? WHOLE_UP_TO : ROWS_OF_LARGER,
       selected,
       selected == null ? [] : run.sourcesOf(selected, symbol),
-      run.active("network", step).slice(0, MOST_ROWS / 2),
+      run.active("network", step).slice(0, ROWS_OF_LARGER / 2),
       step ? run.active("network", step - 1) : [],
     );
     const applied = symbol === run.symbolAt(step);
@@ -63,7 +62,7 @@ export class Weights {
       html(
         "th",
         { scope, "data-state": state, class: scope === "col" && feeds(state) ? "on" : null },
-        button(shorten(run.states[state], 8), "Show this neuron's arithmetic", null, { "data-focus": `${scope} ${state}` }),
+        button(shorten(run.states[state], 8), "Show this neuron's arithmetic"),
       );
     const rows = states.map((target) => {
       const sources = new Set(run.sourcesOf(target, symbol));
@@ -76,7 +75,6 @@ export class Weights {
           { class: classes.filter(Boolean).join(" "), "data-source": source, "data-target": target },
           button(weight, label, () => stepper.flip(source, symbol, target), {
             "aria-label": label,
-            "data-focus": `${source} ${target}`,
             disabled: !stepper.send,
           }),
         );
