@@ -12,13 +12,12 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from datetime import date
 from itertools import cycle, islice
 from pathlib import Path
 
 from libmata.nfa import nfa as mata
 
-from benchmarks.harness import Row, best_seconds, data_files, duration
+from benchmarks.harness import SEED, Row, best_seconds, data_files, duration
 from benchmarks.peers import libmata_accepts
 from nfa_relu import NFA, compare, example, formats, load
 from nfa_relu.automata.interop import to_automata_lib
@@ -27,7 +26,6 @@ from nfa_relu.automata.transform import determinise
 from nfa_relu.formats.submissions import from_disk
 from nfa_relu.marking import mark_files, report_csv
 
-SEED = date.today().toordinal()
 REPEATS = 3
 THOUSANDS = range(2_000, 20_000)
 

@@ -12,7 +12,6 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import redirect_stdout
-from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -21,11 +20,10 @@ from libmata.alphabets import OnTheFlyAlphabet
 from libmata.parser import from_mata
 
 from benchmarks import shapes
-from benchmarks.harness import Row, best_seconds, data_files, duration
+from benchmarks.harness import SEED, Row, best_seconds, data_files, duration
 from nfa_relu import load, save
 from nfa_relu.formats import WRITE_FORMATS
 
-SEED = date.today().toordinal()
 PEERS = {
     ".dot": ("AALpy", lambda path: load_automaton_from_file(path, "dfa")),
     ".mata": ("libmata", lambda path: from_mata(str(path), OnTheFlyAlphabet())),

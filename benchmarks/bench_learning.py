@@ -34,9 +34,9 @@ def rows() -> Iterator[Row]:
     met = tally.right == len(clean) and max(tally.seconds) < 5
     yield Row("Tomita 1–7, 10 seeds: exact", str(tally), listed(peers(clean, 10)), "all, under 5 s each", met)
 
-    noisy = tomita_problems(range(2000, 2004), 0.02)
+    noisy = tomita_problems(range(2000, 2010), 0.02)
     tally = ours(noisy)
-    work = "Tomita 1–7 with 2% wrong labels, 4 seeds: exact"
+    work = "Tomita 1–7 with 2% wrong labels, 10 seeds: exact"
     yield Row(work, str(tally), listed(peers(noisy, 10)), "90%", tally.right >= 0.9 * len(noisy))
 
     with tempfile.TemporaryDirectory() as folder:

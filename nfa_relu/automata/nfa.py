@@ -11,7 +11,7 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
-from nfa_relu.automata.subsets import Moves, Subset, Targets
+from nfa_relu.automata.subsets import Moves, Subset, target_tables
 from nfa_relu.errors import InputError, check_limit, quote
 
 EPSILON = ""
@@ -195,11 +195,8 @@ class NFA(Draft):
     @cached_property
     def moves(self) -> Moves:
         """The set semantics, on state and symbol numbers."""
-        tables = [Targets() for _ in range(len(self.alphabet) + 1)]
-        for source, symbol, target in zip(*self.edges, strict=True):
-            tables[symbol].setdefault(source, []).append(target)
         return Moves(
-            tables,
+            target_tables(*self.edges, len(self.alphabet) + 1),
             [self.state_index[state] for state in self.initial],
             [self.state_index[state] for state in self.accepting],
         )

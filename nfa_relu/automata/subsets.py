@@ -4,6 +4,7 @@ A subset is a frozenset rather than a bit mask: its cost follows the number of a
 large DFA is as cheap to step as a small one.
 """
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 Subset = frozenset[int]
@@ -11,11 +12,21 @@ Subset = frozenset[int]
 _NONE: Subset = frozenset()
 
 
-class Targets(dict[int, list[int]]):
+class Targets(dict[int, Sequence[int]]):
     """One symbol's targets, by state."""
 
-    def __missing__(self, state: int) -> list[int]:
-        return []
+    def __missing__(self, state: int) -> Sequence[int]:
+        return ()
+
+
+def target_tables(
+    sources: Iterable[int], symbols: Iterable[int], targets: Iterable[int], count: int
+) -> list[Targets]:
+    """From edges sorted by source and symbol. Tuples, since thousands of lists set off the collector."""
+    tables, listed, start = [Targets() for _ in range(count)], tuple(targets), 0
+    for (source, symbol), end in dict(zip(zip(sources, symbols, strict=True), itertools.count(1))).items():
+        tables[symbol][source], start = listed[start:end], end
+    return tables
 
 
 class Moves:

@@ -21,7 +21,7 @@ _SMALL_TABLE, _MAX_CELLS = 2**13, 2**25
 _MAX_MEMBERS = 2**21  # states in all remembered patterns, plus a fixed charge for each pattern
 _STRETCH = 4096  # symbols of one word between two looks at the budget
 _HEAD_START = 0.15  # new patterns come early, so this share of the budget may be spent in advance
-_STEPS_ALIKE = 4  # a step with many new patterns is followed by others like it
+_STEPS_ALIKE = 4  # a step that is new for most words is followed by others like it
 _MISS_SECONDS, _MEMBER_SECONDS = 2.5e-6, 100e-9
 
 
@@ -78,7 +78,7 @@ class PatternTable:
             rows = self._next.take(cells, mode="wrap")
             allowed += rate * len(words)
             if rows.min() == _UNKNOWN:
-                self._fill(np.unique(cells[rows == _UNKNOWN]), allowed)
+                self._fill(np.unique(cells[rows == _UNKNOWN]), len(words), allowed)
                 rows = self._next.take(cells)
             step += 1
             if step % 8 == 4 and np.count_nonzero(rows) < 0.8 * len(rows):
@@ -90,8 +90,9 @@ class PatternTable:
             allowed += rate * (length - step)
         return verdicts
 
-    def _fill(self, cells: Ints, allowed: float) -> None:
-        if self._spent + _STEPS_ALIKE * len(cells) * _MISS_SECONDS > allowed:
+    def _fill(self, cells: Ints, words: int, allowed: float) -> None:
+        steps = _STEPS_ALIKE if 2 * len(cells) > words else 1
+        if self._spent + steps * len(cells) * _MISS_SECONDS > allowed:
             raise TooManyPatternsError
         for cell in cells.tolist():
             if self._spent > allowed or self._is_full():

@@ -1,7 +1,8 @@
 """Many words as one array of symbol numbers."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import chain, repeat
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ def encode(words: Sequence[Word], lengths: Ints, symbol_index: Mapping[str, int]
     try:
         text = "".join(words)  # type: ignore[arg-type]
     except TypeError:
-        symbols = _encode_sequences(words, int(lengths.sum()), symbol_index)
+        symbols = _encode_sequences(words, symbol_index)
     else:
         symbols = _encode_text(text, symbol_index)
     return Tape(symbols, lengths.cumsum() - lengths, lengths)
@@ -53,13 +54,12 @@ def _encode_text(text: str, symbol_index: Mapping[str, int]) -> NDArray[np.integ
     return numbers.take(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32), mode="clip")
 
 
-def _encode_sequences(
-    words: Sequence[Word], total: int, symbol_index: Mapping[str, int]
-) -> NDArray[np.integer]:
+def _encode_sequences(words: Sequence[Word], symbol_index: Mapping[str, int]) -> NDArray[np.integer]:
     unknown = len(symbol_index)
     try:
-        numbers = map(symbol_index.get, chain.from_iterable(words), repeat(unknown))
-        symbols = np.fromiter(numbers, np.int16, total)
+        numbers = map(defaultdict(lambda: unknown, symbol_index).__getitem__, chain.from_iterable(words))
+        is_small = unknown < 256  # then a bytearray takes the numbers in half the time
+        symbols = np.frombuffer(bytearray(numbers), np.uint8) if is_small else np.fromiter(numbers, np.int16)
     except TypeError:
         raise InputError("Each word must be a string or a sequence of strings.") from None
     if (symbols == unknown).any():  # [0, 1] for ["0", "1"] is a mistake, not a rejected word

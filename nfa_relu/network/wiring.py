@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from nfa_relu.automata.subsets import Moves, Targets
+from nfa_relu.automata.subsets import Moves, Targets, target_tables
 from nfa_relu.network.closure import Link, closure_layers
 
 Ints = NDArray[np.int64]
@@ -31,20 +31,18 @@ class Wiring:
 
     @cached_property
     def closure(self) -> list[list[Link]]:
-        return closure_layers(self._epsilon_moves)
+        return closure_layers(zip(*self._epsilon_moves, strict=True))
 
     @cached_property
     def moves(self) -> Moves:
         tables = [_LazyTargets(self, symbol) for symbol in range(self.symbols)]
-        epsilon = Targets()
-        for source, target in self._epsilon_moves:
-            epsilon.setdefault(source, []).append(target)
-        return Moves([*tables, epsilon], self.initial.tolist(), self.accepting.tolist())
+        sources, targets = self._epsilon_moves
+        epsilon = target_tables(sources, [0] * len(sources), targets, 1)
+        return Moves([*tables, *epsilon], self.initial.tolist(), self.accepting.tolist())
 
     @cached_property
-    def _epsilon_moves(self) -> list[tuple[int, int]]:
-        sources, targets = self.source[self.is_epsilon], self.target[self.is_epsilon]
-        return list(zip(sources.tolist(), targets.tolist(), strict=True))
+    def _epsilon_moves(self) -> tuple[list[int], list[int]]:
+        return self.source[self.is_epsilon].tolist(), self.target[self.is_epsilon].tolist()
 
     @cached_property
     def cells(self) -> Ints:

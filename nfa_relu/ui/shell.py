@@ -1,5 +1,6 @@
 """What surrounds every page: the navigation bar, the tab's workspace, links, and the last line of defence."""
 
+import gc
 import logging
 import os
 import threading
@@ -20,7 +21,16 @@ def load_torch_early() -> None:
     """The import takes over a second, which the browser needs for its own start anyway."""
     # Visitors have a thread each; more for each of their small tensors would only wait for one another.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
-    threading.Thread(target=import_module, args=["torch"], daemon=True).start()
+
+    def load() -> None:
+        gc.disable()  # a fifth of the import goes on collections that find nothing
+        try:
+            import_module("torch")
+            gc.freeze()
+        finally:
+            gc.enable()
+
+    threading.Thread(target=load, daemon=True).start()
 
 
 @cache
