@@ -6,14 +6,14 @@ avoids building those DFAs at all, and is the one that finds the shortest words.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import getitem, or_
 from typing import Any, Literal, NamedTuple
 
 from nfa_relu.automata.nfa import NFA
-from nfa_relu.automata.subsets import Subset
+from nfa_relu.automata.subsets import Subset, Targets
 from nfa_relu.errors import InputError, quote
 
 DEFAULT_BUDGET = 10_000_000
@@ -195,17 +195,15 @@ def _subset_dfa(nfa: NFA, alphabet: Sequence[str]) -> _SubsetDfa:
 def _sets(nfa: NFA, alphabet: Sequence[str]) -> _SubsetDfa:
     """Sorted tuples, which take a fraction of the memory of sets and need no work for a single state."""
     moves = nfa.moves
-    tables = [moves.targets[nfa.symbol_index[s]] if s in nfa.symbol_index else {} for s in alphabet]
+    tables = [moves.targets[nfa.symbol_index[s]] if s in nfa.symbol_index else Targets() for s in alphabet]
+    look_ups, nothing = [table.__getitem__ for table in tables], frozenset[int]()
 
-    def row(active: tuple[int, ...]) -> list[tuple[int, ...]]:
-        following = []
-        for table in tables:
-            if len(active) == 1:
-                moved: Iterable[int] = table.get(active[0], ())  # sorted already, as the edges are
-            else:
-                moved = sorted({target for state in active if state in table for target in table[state]})
-            following.append(tuple(sorted(moves.close(frozenset(moved))) if moves.epsilon else moved))
-        return following
+    def row(active: tuple[int, ...]) -> list[Sequence[int]]:
+        if moves.epsilon:
+            return [tuple(sorted(moves.close(nothing.union(*map(find, active))))) for find in look_ups]
+        if len(active) == 1:
+            return [find(active[0]) for find in look_ups]  # sorted already, as the edges are
+        return [tuple(sorted(nothing.union(*map(find, active)))) for find in look_ups]
 
     return _SubsetDfa(tuple(sorted(moves.start)), row, moves.accepting.intersection, 0)
 
