@@ -22,6 +22,7 @@ _HEAD_START = 3_000  # of the antichain search, which is all that most pairs nee
 _TURN = 2_000
 _ANTICHAIN_SHARE = 0.05
 _ANTICHAIN_LENGTH = 16  # forgetting older subsets only prunes less, and keeps each step's cost bounded
+_FEW_STATES = 4
 _MOST_STATES_IN_A_MASK = 400
 _MOST_BITS_IN_A_ROW = 8_192
 
@@ -147,8 +148,8 @@ def _symbols_of(trail: _Trail) -> Iterator[str]:
 def _same_language(first: NFA, second: NFA) -> Generator[int, None, bool]:
     """Hopcroft and Karp's test: merge the subsets that must agree, so that few pairs are visited."""
     alphabet = tuple(dict.fromkeys(first.alphabet + second.alphabet))
-    left_start, left_row, left_accepts, left_cost = _subset_dfa(first, alphabet)
-    right_start, right_row, right_accepts, right_cost = _subset_dfa(second, alphabet)
+    left_start, left_row, left_rejects, left_cost = _subset_dfa(first, alphabet)
+    right_start, right_row, right_rejects, right_cost = _subset_dfa(second, alphabet)
     left_class: dict[Any, int] = {}
     right_class: dict[Any, int] = {}
     parent: list[int] = []
@@ -168,7 +169,7 @@ def _same_language(first: NFA, second: NFA) -> Generator[int, None, bool]:
             continue
         else:
             parent[j] = i
-        if (not left_accepts(left)) != (not right_accepts(right)):
+        if left_rejects(left) != right_rejects(right):
             return False
         lefts += left_row(left)
         rights += right_row(right)
@@ -181,7 +182,7 @@ class _SubsetDfa(NamedTuple):
 
     start: Any
     row: Callable[[Any], Sequence[Any]]  # the subset that each symbol leads to
-    accepts: Callable[[Any], object]
+    rejects: Callable[[Any], bool]
     cost: int  # of one step on one symbol; 0 if it is the size of the subset
 
 
@@ -199,13 +200,18 @@ def _sets(nfa: NFA, alphabet: Sequence[str]) -> _SubsetDfa:
     look_ups, nothing = [table.__getitem__ for table in tables], frozenset[int]()
 
     def row(active: tuple[int, ...]) -> list[Sequence[int]]:
-        if moves.epsilon:
+        if moves.epsilon or len(active) > _FEW_STATES:
             return [tuple(sorted(moves.close(nothing.union(*map(find, active))))) for find in look_ups]
-        if len(active) == 1:
-            return [find(active[0]) for find in look_ups]  # sorted already, as the edges are
-        return [tuple(sorted(nothing.union(*map(find, active)))) for find in look_ups]
+        following = []
+        for table in tables:
+            moved: Sequence[int] = ()
+            for state in active:
+                if state in table:  # one state's targets are sorted already, as the edges are
+                    moved = tuple(sorted({*moved, *table[state]})) if moved else table[state]
+            following.append(moved)
+        return following
 
-    return _SubsetDfa(tuple(sorted(moves.start)), row, moves.accepting.intersection, 0)
+    return _SubsetDfa(tuple(sorted(moves.start)), row, moves.accepting.isdisjoint, 0)
 
 
 class _ByteTable(dict[int, int]):
@@ -239,4 +245,5 @@ def _bit_masks(nfa: NFA, alphabet: Sequence[str]) -> _SubsetDfa:
         union = reduce(or_, map(getitem, tables, active.to_bytes(width, "little")))
         return [union >> shift & full for shift in shifts]
 
-    return _SubsetDfa(mask(moves.start), row, mask(moves.accepting).__and__, 1 + width // 4)
+    accepting = mask(moves.accepting)
+    return _SubsetDfa(mask(moves.start), row, lambda active: not active & accepting, 1 + width // 4)
