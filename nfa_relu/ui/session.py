@@ -57,9 +57,8 @@ class Workspace:
     opening: str = field(default_factory=new_token)  # changes when the server, not the user, sets the word
     revision: str = field(default_factory=new_token)  # changes with any edit not made on the canvas
     canvas_edits: int = 0  # how many edits the canvas has sent in this revision
-    before: tuple[Draft, str, str] | None = (
-        None  # the draft, title and word displaced by a result or a huge file
-    )
+    # The draft, title and word that a result or a huge file displaced.
+    before: tuple[Draft, str, str] | None = None
     extras: dict[str, str] = field(default_factory=dict)  # other pages' work, kept with the rest
 
     @property

@@ -20,6 +20,7 @@ from nfa_relu.views.run import Run
 
 Decorate = Callable[[Run], dict[str, Any]]
 
+_LOOPBACK = ("127.0.0.1", "localhost")
 _LARGEST_QR = 2_900
 _LONGEST_SUGGESTION = 14  # characters shown on its button
 
@@ -112,8 +113,8 @@ def _suggestions(nfa: NFA) -> list[dict[str, Any]]:
 def _share(page: str, word: str, step: int) -> dict[str, Any]:
     """The link and, where other machines can reach this one, its QR code as rows of 0 and 1."""
     address, public_name = urlsplit(page), st.get_option("browser.serverAddress")
-    is_shared = st.get_option("server.address") not in ("127.0.0.1", "localhost")
-    if is_shared and address.hostname in ("127.0.0.1", "localhost"):
+    is_shared = st.get_option("server.address") not in _LOOPBACK
+    if is_shared and address.hostname in _LOOPBACK:
         address = address._replace(netloc=address.netloc.replace(address.hostname, public_name))
     try:
         query = link_query(session.current().automaton.packed, word)

@@ -51,31 +51,3 @@ def lines(
     ]
     layout["xaxis"] = {"title": {"text": x_title, "standoff": 4}} | layout.get("xaxis", {})
     return figure(traces, title, **layout)
-
-
-def heatmap(
-    values: Sequence[Sequence[float]],
-    columns: Sequence[str],
-    rows: Sequence[str],
-    title: str = "",
-    top: float = 1,
-    **layout: Any,
-) -> Figure:
-    """`values[row][column]`, first row on top, shaded from 0 to `top`."""
-    trace = {
-        "type": "heatmap",
-        "z": values,
-        "x": list(map(plot_text, columns)),
-        "y": list(map(plot_text, rows)),
-        "zmin": 0,
-        "zmax": top,
-        "xgap": 1,
-        "ygap": 1,
-        "showscale": False,
-        "colorscale": [[0, "rgba(136,136,136,0.12)"], [1, COLOURS[0]]],
-        "hovertemplate": "%{x}, %{y}: %{z:.3g}<extra></extra>",
-    }
-    axis = {"type": "category", "showgrid": False}
-    layout["xaxis"] = axis | layout.get("xaxis", {})
-    layout["yaxis"] = axis | {"autorange": "reversed"} | layout.get("yaxis", {})
-    return figure([trace], title, **layout)
