@@ -37,15 +37,17 @@ def marking_job(reference: NFA, files: list[Submission], *, title: str) -> Itera
 
 def show_form() -> Titled | None:
     """Returns the reference, once there is one."""
-    has_arrived = "reference-source" not in st.session_state  # a widget's state goes when its page is left
+    state = st.session_state
+    has_arrived = "reference-source" not in state or state.get("compare-visit") != session.visit()
     left, right = st.columns(2, gap="large")
     reference, files = None, []
     with left, reporting():
         reference = _choose_reference(has_arrived)
     with right, reporting():
         files = _choose_files(has_arrived)
+    state["compare-visit"] = session.visit()
     job = jobs.find(SLOT)
-    if st.session_state.pop("compare-changed", None) and reference and (files or job):
+    if state.pop("compare-changed", None) and reference and (files or job):
         files = files or (job.args[1] if job else [])
         if not job or job.args != (reference.nfa, files) or job.state in ("failed", "stopped"):
             with reporting():

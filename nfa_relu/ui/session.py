@@ -100,6 +100,16 @@ def is_present(owner: str) -> bool:
     return not runtime.exists() or runtime.get_instance().is_active_session(_sessions.get(owner, ""))
 
 
+def note_page(title: str) -> None:
+    if st.session_state.get("page") != title:
+        st.session_state.update({"visit": new_token(), "page": title})
+
+
+def visit() -> str:
+    """Changes with each change of page, even if the page between was left before it finished."""
+    return str(st.session_state.get("visit", ""))
+
+
 def require_nfa() -> NFA:
     """The current automaton. While that is only a draft, the page ends here with a hint."""
     workspace = current()

@@ -10,7 +10,7 @@ from importlib import import_module
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from nfa_relu.ui import jobs, keeper
+from nfa_relu.ui import jobs, keeper, session
 from nfa_relu.ui.messages import reporting, show_error, show_note
 from nfa_relu.views.assets import asset
 
@@ -51,6 +51,7 @@ def run(pages: list[StreamlitPage]) -> None:
     st.set_page_config(layout="wide", page_icon=asset("icon.svg"))
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · NFA ReLU Explorer")
+    session.note_page(page.title)
     st.html(f"<style>{asset('page.css')}</style>")
     unseen = st.container(key="unseen")
     with unseen:

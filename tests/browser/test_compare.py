@@ -28,7 +28,11 @@ def click_row(page, number):
     table = page.get_by_test_id("stDataFrame")
     expect(table.locator("td[aria-selected=false]").first).to_be_attached()
     expect(table.locator("td[aria-selected=true]")).to_have_count(0)
-    table.click(position={"x": 60, "y": 35 * number + 17})
+    # At a person's pace: the grid takes the cell from the pointer's last move, a frame or two later.
+    position = {"x": 60, "y": 35 * number + 17}
+    table.hover(position=position)
+    page.wait_for_timeout(400)
+    table.click(position=position, delay=50)
 
 
 def test_marking_a_class_from_reference_to_report(page):
