@@ -63,6 +63,10 @@ def test_marking_a_class_from_reference_to_report(page):
     dialog.get_by_role("button", name="Open in the stepper").last.click()
     expect(page.get_by_role("status").filter(has_text="Step 0 of 1")).to_be_visible()
 
+    expect(page.get_by_text("Test a list of words")).to_be_visible()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(dialog).to_be_hidden()
+    page.wait_for_timeout(500)  # leaving within a moment of arriving can still lose "As before"
     go_to(page, "Compare")
     expect(page.get_by_role("radio", name="As before")).to_be_checked()
     expect(summary).to_be_visible()
