@@ -37,46 +37,50 @@ def marking_job(reference: NFA, files: list[Submission], *, title: str) -> Itera
 
 def show_form() -> Titled | None:
     """Returns the reference, once there is one."""
-    state = st.session_state
-    has_arrived = "reference-source" not in state or state.get("compare-visit") != session.visit()
     left, right = st.columns(2, gap="large")
     reference, files = None, []
     with left, reporting():
-        reference = _choose_reference(has_arrived)
+        reference = _choose_reference()
     with right, reporting():
-        files = _choose_files(has_arrived)
-    state["compare-visit"] = session.visit()
+        files = _choose_files()
     job = jobs.find(SLOT)
-    if state.pop("compare-changed", None) and reference and (files or job):
-        files = files or (job.args[1] if job else [])
-        if not job or job.args != (reference.nfa, files) or job.state in ("failed", "stopped"):
-            with reporting():
-                jobs.start(SLOT, marking_job, reference.nfa, files, title=reference.title)
+    files = files or (job.args[1] if job else [])
+    if reference and files and not (job and job.args == (reference.nfa, files)):
+        start_marking(reference, files)
     return reference
 
 
-def _changed() -> None:
-    st.session_state["compare-changed"] = True
+def start_marking(reference: Titled, files: list[Submission]) -> None:
+    with reporting():
+        jobs.start(SLOT, marking_job, reference.nfa, files, title=reference.title)
 
 
-def _choose_reference(has_arrived: bool) -> Titled | None:
-    # The stepper changes the current automaton, but must not change what a class is marked against.
-    before = _last_reference()
-    if has_arrived:
-        is_kept = before and before.nfa != session.current().automaton.nfa
-        st.session_state["reference-source"] = _KEPT if is_kept else _CURRENT
-        st.session_state["reference-kept"] = before if is_kept else None
-    kept: Titled | None = st.session_state["reference-kept"]
-    sources = [_CURRENT, _REGEX, _EXAMPLE, _FILE, *[_KEPT] * bool(kept)]
+def _kept_reference() -> Titled | None:
+    """The stepper changes the current automaton, but must not change what a class is marked against."""
+    kept: Titled | None
+    visit, kept = st.session_state.get("reference-kept", ("", None))
+    if visit != session.visit():
+        before = _last_reference()
+        kept = before if before and before.nfa != session.current().automaton.nfa else None
+        st.session_state["reference-kept"] = session.visit(), kept
+    return kept
+
+
+def _choose_reference() -> Titled | None:
+    kept = _kept_reference()
     source = st.segmented_control(
-        "Reference", sources, required=True, key="reference-source", on_change=_changed
+        "Reference",
+        [_CURRENT, _REGEX, _EXAMPLE, _FILE, *[_KEPT] * bool(kept)],
+        default=_KEPT if kept else _CURRENT,
+        required=True,
+        key=f"reference-source-{session.visit()}",
     )
     if source == _KEPT:
         st.text(kept and kept.title)
         return kept
     if source != _FILE:
         return _choose_one("reference", str(source))
-    file = st.file_uploader("Reference file", label_visibility="collapsed", on_change=_changed)
+    file = st.file_uploader("Reference file", label_visibility="collapsed")
     if file is None:
         return None
     file_id, loaded = st.session_state.get("reference-read", (None, None))
@@ -88,7 +92,7 @@ def _choose_reference(has_arrived: bool) -> Titled | None:
     return Titled(file.name, loaded.nfa)
 
 
-def _choose_files(has_arrived: bool) -> list[Submission]:
+def _choose_files() -> list[Submission]:
     sources = [_FILES, _FOLDER, _REGEX, _EXAMPLE, _CURRENT]
     source = st.segmented_control(
         "Compare with",
@@ -97,10 +101,7 @@ def _choose_files(has_arrived: bool) -> list[Submission]:
         required=True,
         key="other-source",
         persist_state="session",
-        on_change=_changed,
     )
-    if source == _CURRENT and has_arrived:  # it may have been edited on another page
-        _changed()
     if source not in (_FILES, _FOLDER):
         other = _choose_one("other", source)
         return [Submission(other.title, formats.render(other.nfa, ".json").data)] if other else []
@@ -109,7 +110,6 @@ def _choose_files(has_arrived: bool) -> list[Submission]:
         accept_multiple_files="directory" if source == _FOLDER else True,
         label_visibility="collapsed",
         key=f"compare-{source.lower()}",
-        on_change=_changed,
     )
     return [Submission(file.name, file.getvalue()) for file in uploads if not is_litter(file.name)]
 
@@ -122,7 +122,6 @@ def _choose_one(side: str, source: str) -> Titled | None:
             label_visibility="collapsed",
             key=f"{side}-regex",
             persist_state="session",
-            on_change=_changed,
         )
         return Titled(pattern, NFA.from_regex(pattern)) if pattern.strip() else None
     if source == _EXAMPLE:
@@ -135,7 +134,6 @@ def _choose_one(side: str, source: str) -> Titled | None:
             label_visibility="collapsed",
             key=f"{side}-example",
             persist_state="session",
-            on_change=_changed,
         )
         return Titled(EXAMPLES[name].title, example(name)) if name else None
     workspace = session.current()

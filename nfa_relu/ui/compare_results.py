@@ -1,12 +1,14 @@
 """The marks as a table, and one file beside the reference with its counterexample replayed on both."""
 
+from typing import Any
+
 import streamlit as st
 
 from nfa_relu import formats
 from nfa_relu.automata.text import show_word
 from nfa_relu.marking import Mark, grouped, report_csv, summary
 from nfa_relu.ui import job_panel, jobs, session
-from nfa_relu.ui.compare_form import SLOT, Titled
+from nfa_relu.ui.compare_form import SLOT, Titled, start_marking
 from nfa_relu.ui.components import mount
 from nfa_relu.ui.diagram import show_diagram
 from nfa_relu.ui.jobs import Job
@@ -20,6 +22,8 @@ _HEADLINES = {
     "undecided": ":orange[**Undecided.**]",
 }
 _LONGEST_SHOWN = 60
+_OPEN = "Open"
+_WORD_COLUMNS = ("wrongly accepted", "wrongly rejected")
 
 
 def _short(text: str) -> str:
@@ -38,9 +42,14 @@ def show_results(chosen: Titled | None) -> None:
         return
     if job.state != "done":
         job_panel.watch(SLOT, _show_progress, pausable=False)
+    reference = Titled(job.kwargs["title"], job.args[0])
+    if job.state in ("failed", "stopped"):
+        st.button(
+            "Start again", icon=":material/refresh:", on_click=start_marking, args=(reference, job.args[1])
+        )
     if job.active or not job.records:
         return
-    reference, marks = Titled(job.kwargs["title"], job.args[0]), grouped(job.records)
+    marks = grouped(job.records)
     if marks[0].total == 1:
         _show_pair(reference, marks[0])
     else:
@@ -64,31 +73,36 @@ def _show_table(reference: Titled, marks: list[Mark]) -> None:
             icon=":material/download:",
             on_click="ignore",
         )
-    rows = [mark.row() | {"verdict": f"{_SIGNS[mark.verdict]} {mark.verdict}"} for mark in marks]
-    table = st.dataframe(
-        rows,
-        height=min(350, 38 + 35 * len(rows)),
-        column_config={
+    buttons = {
+        column: st.column_config.ButtonColumn(alignment="left", key=f"marks-{column}")
+        for column in _WORD_COLUMNS
+    } | {_OPEN: st.column_config.ButtonColumn("", width=80, key=f"marks-{_OPEN}")}
+    st.dataframe(
+        [_table_row(mark) for mark in marks],
+        height=min(350, 38 + 35 * len(marks)),
+        column_config=buttons
+        | {
             "group": st.column_config.NumberColumn(help="Files in one group accept the same words."),
             "states": st.column_config.NumberColumn(),
             "notes": st.column_config.TextColumn(width="large"),
         },
         placeholder="",
         key="marks",
-        on_select="rerun",
-        selection_mode="single-cell",
     )
     st.caption("Click a word to replay it on both automata. Files in one group accept the same words.")
-    for row, column in table.selection.cells[:1]:
-        if row < len(marks):
-            _open_pair(reference, marks[row], str(column))
+    for column in buttons:
+        if (click := st.session_state.get(f"marks-{column}")) and click.row < len(marks):
+            _open_pair(reference, marks[click.row], column)
+            break
 
 
-def _clear_selection() -> None:
-    st.session_state["marks"] = {"selection": {"cells": []}}
+def _table_row(mark: Mark) -> dict[str, Any]:
+    row = {_OPEN: _OPEN} | mark.row() | {"verdict": f"{_SIGNS[mark.verdict]} {mark.verdict}"}
+    # The sign also keeps a word such as [a,b] or :material/x: from being read as a menu or an icon.
+    return row | {column: f"▸ {row[column]}" if row[column] else None for column in _WORD_COLUMNS}
 
 
-@st.dialog("Beside the reference", width="large", on_dismiss=_clear_selection)
+@st.dialog("Beside the reference", width="large")
 def _open_pair(reference: Titled, mark: Mark, column: str) -> None:
     _show_pair(reference, mark, column)
 
@@ -98,8 +112,8 @@ def _show_pair(reference: Titled, mark: Mark, preferred: str = "") -> None:
         show_error(f"{mark.name}: {mark.notes[0]}")
         return
     other = Titled(mark.name, formats.read(mark.submission.data, mark.name).nfa)
-    kinds = {"wrongly accepted": mark.wrongly_accepted, "wrongly rejected": mark.wrongly_rejected}
-    words = {kind: word for kind, word in kinds.items() if word is not None}
+    kinds = zip(_WORD_COLUMNS, (mark.wrongly_accepted, mark.wrongly_rejected), strict=True)
+    words = {kind: word for kind, word in kinds if word is not None}
     word = None
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(_HEADLINES[mark.verdict], width="content")

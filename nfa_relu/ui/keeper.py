@@ -25,6 +25,8 @@ def restore() -> bool:
     if "workspace" in st.session_state:
         session.note_presence()
         take_edits("keeper-before", "keeper-after")
+        if grid := st.session_state.get("grid"):
+            grid.take_edits()
         return True
     if _COOKIE not in st.context.cookies:
         return True

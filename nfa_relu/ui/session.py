@@ -106,7 +106,10 @@ def note_page(title: str) -> None:
 
 
 def visit() -> str:
-    """Changes with each change of page, even if the page between was left before it finished."""
+    """Changes with each change of page. A widget that must start afresh on arrival has this in its key.
+
+    Setting its value is not enough: after a quick return, the browser sends the old one again.
+    """
     return str(st.session_state.get("visit", ""))
 
 

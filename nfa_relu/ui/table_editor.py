@@ -1,5 +1,6 @@
 """The transition table, as an editable grid."""
 
+import copy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,7 +27,16 @@ class _Grid:
     shows: Draft
     key: str = field(default_factory=session.new_token)
     problem: str = ""
-    is_touched: bool = False
+    taken: Any = None  # the edits last applied
+
+    def take_edits(self) -> None:
+        """Called on every run, on any page. Not a callback, because a rerun can cut one off for good."""
+        edits, workspace = st.session_state.get(self.key), session.current()
+        if edits is None or edits == self.taken or self.shows != workspace.draft:
+            return
+        if self.taken or any(edits.values()):
+            _apply(self, edits)
+            self.taken = copy.deepcopy(dict(edits))
 
 
 def show_table() -> None:
@@ -61,8 +71,6 @@ def show_table() -> None:
         num_rows="dynamic",
         hide_index=True,
         key=grid.key,
-        on_change=_take_edits,
-        args=(grid,),
         placeholder="",
     )
 
@@ -88,12 +96,7 @@ def _edited(row: TableRow, cells: dict[str, Any]) -> TableRow:
     )
 
 
-def _take_edits(grid: _Grid) -> None:
-    edits = st.session_state[grid.key]
-    # Streamlit also calls this for a grid that nobody touched, which would undo newer edits on the canvas.
-    grid.is_touched |= any(edits.values())
-    if not grid.is_touched or grid.shows != session.current().draft:
-        return
+def _apply(grid: _Grid, edits: dict[str, Any]) -> None:
     blank = TableRow(None, "", False, False, [""] * (len(grid.base.alphabet) + 1))
     rows = [
         _edited(row, edits["edited_rows"].get(number, {}))
