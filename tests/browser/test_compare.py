@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from nfa_relu import NFA, example, formats
 from tests.browser.driver import go_to
+from tests.browser.grids import click_row
 from tests.formats.samples import jff, zipped
 
 HOSTILE = "![x](y)<img src=x onerror=alert(1)>.jff"
@@ -23,18 +24,6 @@ def upload(page, name, data):
     page.locator("input[type=file]").last.set_input_files({"name": name, "mimeType": "", "buffer": data})
 
 
-def click_row(page, number):
-    """The table is a canvas; its cells for screen readers show when it is ready and what is selected."""
-    table = page.get_by_test_id("stDataFrame")
-    expect(table.locator("td[aria-selected=false]").first).to_be_attached()
-    expect(table.locator("td[aria-selected=true]")).to_have_count(0)
-    # At a person's pace: the grid takes the cell from the pointer's last move, a frame or two later.
-    position = {"x": 60, "y": 35 * number + 17}
-    table.hover(position=position)
-    page.wait_for_timeout(400)
-    table.click(position=position, delay=50)
-
-
 def test_marking_a_class_from_reference_to_report(page):
     answer = example("two-zeros-one-one")
     files = {f"right{extension}": formats.write(answer, extension) for extension in (".jff", ".dot", ".csv")}
@@ -52,24 +41,22 @@ def test_marking_a_class_from_reference_to_report(page):
     assert [row["group"] for row in rows] == ["1", "1", "1", "2", "2", ""]
     assert (rows[3]["wrongly accepted"], rows[3]["wrongly rejected"]) == ("0", "00")
 
+    table = page.get_by_test_id("stDataFrame")
     for _ in range(2):  # the same row opens again after it was closed
-        click_row(page, 4)
+        click_row(table, 3)
         dialog = page.get_by_role("dialog")
         expect(dialog.get_by_text(f"class.zip/{HOSTILE}")).to_be_visible()
         expect(dialog.get_by_text("JFLAP would read the commas too")).to_be_visible()
         page.keyboard.press("Escape")
         expect(dialog).to_be_hidden()
-    click_row(page, 4)
+    click_row(table, 3)
     dialog.get_by_role("button", name="Open in the stepper").last.click()
     expect(page.get_by_role("status").filter(has_text="Step 0 of 1")).to_be_visible()
 
-    expect(page.get_by_text("Test a list of words")).to_be_visible()
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    expect(dialog).to_be_hidden()
-    page.wait_for_timeout(500)  # leaving within a moment of arriving can still lose "As before"
     go_to(page, "Compare")
     expect(page.get_by_role("radio", name="As before")).to_be_checked()
     expect(summary).to_be_visible()
+    expect(dialog).to_be_hidden()
     page.reload()
     expect(summary).to_be_visible()
 

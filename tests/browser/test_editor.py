@@ -11,6 +11,7 @@ from nfa_relu import NFA, example
 from nfa_relu.formats import read, write
 from tests.browser import actions as do
 from tests.browser.driver import go_to
+from tests.browser.grids import edit_cell
 from tests.strategies import HOSTILE_NAMES
 
 JFLAP = b"""<structure><type>fa</type><automaton>
@@ -25,19 +26,6 @@ def saved(page):
     nfa = read(do.download(page, ".json"), "saved.json").nfa
     page.keyboard.press("Escape")
     return nfa
-
-
-def edit_cell(page, row, column, text):
-    """By keyboard, because the grid is a canvas."""
-    grid = page.get_by_test_id("stDataFrame")
-    grid.scroll_into_view_if_needed()
-    box = grid.bounding_box()
-    page.mouse.click(box["x"] + 70, box["y"] + 52 + 35 * row, delay=50)
-    for _ in range(column):
-        page.keyboard.press("ArrowRight", delay=50)
-    page.keyboard.press("Enter")
-    page.locator(".gdg-input").fill(text)
-    page.keyboard.press("Enter")
 
 
 def test_by_keyboard_alone_and_faster_than_the_server(page):
@@ -117,9 +105,10 @@ def test_bad_input_keeps_the_automaton_and_a_draft_gets_a_hint(page):
 def test_table_generator_and_canvas_show_one_automaton(page):
     do.open_app(page, "/automaton")
     page.get_by_text("Transition table").click()
-    edit_cell(page, 3, 3, "q0, new")
+    table = page.get_by_test_id("stDataFrame")
+    edit_cell(table, 3, 3, "q0, new")
     expect(page.locator(".editor .node")).to_have_count(5)
-    edit_cell(page, 0, 5, "q1")
+    edit_cell(table, 0, 5, "q1")
     expect(page.locator(".editor .arrow text").get_by_text("a,ε")).to_be_visible()
     go_to(page, "Step")
     do.expect_status(page, "Step 0 of 5 {q0, q1}")

@@ -9,6 +9,7 @@ from nfa_relu.weighted.examples import weighted_example
 from nfa_relu.weighted.files import to_json
 from nfa_relu.weighted.numbers import show_number
 from tests.browser.driver import go_to
+from tests.browser.grids import edit_cell
 
 
 @pytest.fixture
@@ -28,14 +29,6 @@ def upload(page, name, data):
     )
 
 
-def set_first_weight(page, text):
-    grid = page.get_by_test_id("stDataFrame").first
-    grid.dblclick(position={"x": grid.bounding_box()["width"] - 50, "y": 52}, delay=60)
-    editor = page.locator("#portal textarea, #portal input")
-    editor.fill(text)
-    editor.press("Enter")
-
-
 def test_a_machine_is_drawn_and_stepped(models):
     expect(models.get_by_text("w: 0.5 · c: 0.1")).to_be_visible()
     models.get_by_label("Word", exact=True).fill("wc")
@@ -47,7 +40,7 @@ def test_a_machine_is_drawn_and_stepped(models):
 
 
 def test_unfinished_edits_are_named_and_kept(models):
-    set_first_weight(models, "1/4")
+    edit_cell(models.get_by_test_id("stDataFrame").first, 0, 3, "1/4")
     fault = models.get_by_text("state 'sun' sum to 0.75, not 1")
     expect(fault).to_be_visible()
     go_to(models, "Step")

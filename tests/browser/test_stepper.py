@@ -11,6 +11,7 @@ from nfa_relu.formats import write
 from nfa_relu.views.links import link_query, pack
 from tests.browser import actions as do
 from tests.browser.driver import go_to, running_app
+from tests.browser.grids import click_row
 
 
 def test_stepping_playing_and_scrubbing_need_no_server(page):
@@ -44,7 +45,7 @@ def test_a_list_of_words_and_an_unknown_symbol(page):
     page.get_by_label("Words, one a line").fill("abb\nazb\nbb")
     page.keyboard.press("Control+Enter")
     expect(page.get_by_text("1 of 3 accepted")).to_be_visible()
-    page.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 88}, delay=50)
+    click_row(page.get_by_test_id("stDataFrame"), 1)
     do.expect_status(page, "Step 0 of 3 {q0}")
     expect(page.locator(".notice")).to_have_text("Not in the alphabet: 'z'.")
     page.get_by_role("textbox", name="Word", exact=True).fill("a" * 10_001)
