@@ -1,9 +1,10 @@
 """`compare` beside automata-lib's `==` and libmata's `equivalence_check`, and marking a class.
 
 Each run of ours starts from fresh NFAs, so it pays for its own tables; the peers get their automata
-ready-made, and automata-lib keeps its cached closures. The peers only say whether the languages are
-equal, while `compare` also finds a shortest word in each direction. Copies have their states renamed
-and shuffled. The seed is the day's date, so the random inputs differ from any the code was tuned on.
+ready-made, and automata-lib keeps its cached closures. The peers only give a verdict, so the ratios
+are for that. How soon a search meets a difference is luck, so rows of differing pairs are means over a
+family. Copies have their states renamed and shuffled.
+The seed is the day's date, so the random inputs differ from any the code was tuned on.
 """
 
 import random
@@ -12,8 +13,9 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from itertools import cycle, islice
+from itertools import count, cycle, filterfalse, islice
 from pathlib import Path
+from statistics import fmean
 
 from libmata.nfa import nfa as mata
 
@@ -27,6 +29,7 @@ from nfa_relu.formats.submissions import from_disk
 from nfa_relu.marking import mark_files, report_csv
 
 REPEATS = 3
+FAMILY = 20
 THOUSANDS = range(2_000, 20_000)
 
 
@@ -51,36 +54,66 @@ def random_hard(size: int, alphabet: str) -> NFA:
             return nfa
 
 
-def pair_row(work: str, first: NFA, second: NFA) -> Row:
-    fresh = [(first.replace(), second.replace()) for _ in range(REPEATS)]
-    ours = best_seconds(lambda: compare(*fresh.pop()), REPEATS)
-    verdict = compare(first, second).verdict
+def mutants(nfa: NFA, number: int) -> list[NFA]:
+    """Each lacks one move, and some word with it."""
+    rng, found = random.Random(SEED), []
+    while len(found) < number:
+        moves = list(nfa.transitions)
+        del moves[rng.randrange(len(moves))]
+        if compare(nfa, mutant := nfa.replace(transitions=moves)).verdict == "different":
+            found.append(disguised(mutant))
+    return found
+
+
+def pair_seconds(first: NFA, second: NFA) -> tuple[float, float, float, float]:
+    """Our verdict, that with the shortest words, automata-lib and libmata."""
+    fresh = [(first.replace(), second.replace()) for _ in range(REPEATS + 1)]
+    verdict = best_seconds(lambda: compare(*fresh.pop()).verdict, REPEATS)
+    words = best_seconds(lambda: compare(*fresh.pop()).words, 1)
     left, right = to_automata_lib(first), to_automata_lib(second)
-    assert verdict == ("equal" if left == right else "different"), "automata-lib disagrees"
-    automata_lib = best_seconds(lambda: left == right, REPEATS) / ours
+    expected = "equal" if left == right else "different"
+    assert compare(first, second).verdict == expected, "automata-lib disagrees"
     left_mata, right_mata = (libmata_accepts(nfa).__self__ for nfa in (first, second))
-    libmata = best_seconds(lambda: mata.equivalence_check(left_mata, right_mata), 1) / ours
-    peers = f"{automata_lib:,.1f}× automata-lib, {libmata:,.1f}× libmata"
+    libmata = best_seconds(lambda: mata.equivalence_check(left_mata, right_mata), 1)
+    return verdict, words, best_seconds(lambda: left == right, REPEATS), libmata
+
+
+def pair_row(work: str, first: NFA, *others: NFA) -> Row:
+    times = [pair_seconds(first, other) for other in others]
+    ours, words, automata_lib, libmata = map(fmean, zip(*times, strict=True))
+    verdict = compare(first, others[0]).verdict
+    peers = f"{automata_lib / ours:,.1f}× automata-lib, {libmata / ours:,.1f}× libmata"
+    text = duration(ours)
+    if verdict == "different":
+        text += f"; {duration(words)} with the words"
+        peers += f"; 2× on {sum(theirs >= 2 * mine for mine, _, theirs, _ in times)} of {len(times)} pairs"
     work += f" (DFA of {dfa_size(first):,}; {verdict})"
-    return Row(work, duration(ours), peers, "2× automata-lib", automata_lib >= 2)
+    return Row(work, text, peers, "2× automata-lib", automata_lib >= 2 * ours)
 
 
 def pair_rows() -> Iterator[Row]:
+    rng = random.Random(SEED)
     for place in (11, 14):
-        nfa = NFA.from_regex(f"[ab]*a[ab]{{{place - 1}}}")
+        nfa = NFA.from_regex(pattern := f"[ab]*a[ab]{{{place - 1}}}")
         work = f"Symbol {place} from the end, against"
         yield pair_row(f"{work} another regex", nfa, NFA.from_regex(f"(a*b*)*a[ab]{{{place - 1}}}"))
         yield pair_row(f"{work} its DFA", nfa, determinise(nfa))
-        yield pair_row(f"{work} one word more", nfa, NFA.from_regex(f"[ab]*a[ab]{{{place - 1}}}|b{{20}}"))
+        words = ("".join(rng.choices("ab", k=20)) for _ in count())
+        more = [
+            NFA.from_regex(f"{pattern}|{word}") for word in islice(filterfalse(nfa.accepts, words), FAMILY)
+        ]
+        yield pair_row(f"{work} one word more", nfa, *more)
     for size, alphabet in ((60, "ab"), (30, "abcd")):
         nfa = random_hard(size, alphabet)
         work = f"Random, {size} states, {len(alphabet)} symbols, against"
         yield pair_row(f"{work} a copy", nfa, disguised(nfa))
         yield pair_row(f"{work} its DFA", nfa, determinise(nfa))
-        yield pair_row(f"{work} a move fewer", nfa, disguised(nfa.replace(transitions=nfa.transitions[1:])))
+        yield pair_row(f"{work} a move fewer", nfa, *mutants(nfa, FAMILY))
     for path in data_files("*.mata"):
         if path.read_bytes().startswith(b"@NFA-explicit") and dfa_size(nfa := load(path)) in THOUSANDS:
-            yield pair_row(f"Mata file of {len(nfa.states):,} states, against a copy", nfa, disguised(nfa))
+            work = f"Mata file of {len(nfa.states):,} states, against"
+            yield pair_row(f"{work} a copy", nfa, disguised(nfa))
+            yield pair_row(f"{work} a move fewer", nfa, *mutants(nfa, FAMILY // 2))
 
 
 def write_class(archive: Path, reference: NFA, size: int) -> None:

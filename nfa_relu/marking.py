@@ -88,7 +88,7 @@ def mark_files(reference: NFA, files: Iterable[Submission], budget: int = DEFAUL
         if result.verdict == "undecided":
             notes += ("The budget ran out before the comparison ended.",)
         elif not result.complete:
-            notes += ("The budget ran out while looking for a word of the other kind.",)
+            notes += ("The budget ran out while looking for the shortest words.",)
         yield Mark(
             submission,
             len(submissions),

@@ -65,7 +65,11 @@ class Assessment:
     def about_target(self) -> str:
         word = self.comparison.counterexample
         if word is None:
-            return "Yes, exactly." if self.exact else "Undecided: the comparison ran out of its budget."
+            return {
+                "equal": "Yes, exactly.",
+                "different": "No, but the search for a shortest counterexample ran out of its budget.",
+                "undecided": "Undecided: the comparison ran out of its budget.",
+            }[self.comparison.verdict]
         verb = "accepts" if word == self.comparison.only_first else "rejects"
         blame = "and so does the network" if self.inherited else "which the network gets right"
         return f"No. It wrongly {verb} {show_word(word, self.extraction.dfa.alphabet)}, {blame}."

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nfa_relu.automata.comparison import Comparison, compare
+from nfa_relu.automata.comparison import Comparison, Words, compare
 from nfa_relu.automata.nfa import NFA
 from nfa_relu.automata.transform import minimise
 from nfa_relu.errors import InputError, check_limit
@@ -65,7 +65,7 @@ class Language:
         words = [
             w if w is not None and len(w) <= longest else None for w in (found.only_first, found.only_second)
         ]
-        return Comparison("different", words[0], words[1], complete=False)
+        return Comparison("different", Words(words[0], words[1], complete=False))
 
     def to_note(self) -> Any:
         return BRACKETS if self.dfa is None else to_document(self.dfa)

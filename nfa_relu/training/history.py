@@ -71,4 +71,8 @@ def verdict_text(nfa: NFA, comparison: Comparison) -> str:
     if (word := comparison.counterexample) is not None:
         mistake = "rejects" if word == comparison.only_first else "accepts"
         return f"Different language: it wrongly {mistake} {show_word(word, nfa.alphabet)}"
-    return "Exactly the same language" if comparison.verdict == "equal" else "Undecided: too large to compare"
+    return {
+        "equal": "Exactly the same language",
+        "different": "Different language",
+        "undecided": "Undecided: too large to compare",
+    }[comparison.verdict]

@@ -133,9 +133,11 @@ class Run:
         result = compare(self.nfa, self.edited, _EDIT_BUDGET)
         word, alphabet = result.counterexample, self.nfa.alphabet
         if word is None:
-            verdict = (
-                "Same language." if result.verdict == "equal" else "Undecided: too many subsets to search."
-            )
+            verdict = {
+                "equal": "Same language.",
+                "different": "The language changes, but the shortest such word is too far to search for.",
+                "undecided": "Undecided: too many subsets to search.",
+            }[result.verdict]
         else:
             now = "rejected" if word == result.only_first else "accepted"
             verdict = f"Shortest word that changes: {show_word(word, alphabet)}, now {now}."

@@ -1,3 +1,4 @@
+import pickle
 import random
 
 import pytest
@@ -5,7 +6,7 @@ from automata.fa.dfa import DFA
 from hypothesis import given, settings
 
 from nfa_relu import NFA, compare
-from nfa_relu.automata import comparison
+from nfa_relu.automata import comparison, inclusion, subset_dfa
 from nfa_relu.automata.interop import to_automata_lib
 from nfa_relu.automata.transform import determinise, minimise, remove_epsilon
 from tests.strategies import all_words, judge, nfas
@@ -50,6 +51,38 @@ def test_one_direction_found_before_the_budget_ends():
     assert (result.verdict, result.only_first, result.complete) == ("different", ("b",), False)
 
 
+def test_a_near_copy_is_settled_without_its_subsets():
+    rng, states = random.Random(0), [f"q{i}" for i in range(200)]
+    moves = [(rng.choice(states), symbol, rng.choice(states)) for symbol in "ab" * 250]
+    first = NFA(states, "ab", moves, states[:3], states[::3])
+    assert (
+        compare(first, first.replace(states=[*states, "x"], accepting=["x", *states[::3]]), 10**5).verdict
+        == "equal"
+    )
+    result = compare(first, first.replace(accepting=states[3::3]), 10**5)
+    assert (result.only_first, result.only_second, result.complete) == ((), None, True)
+
+
+@settings(max_examples=200)
+@given(SMALL, SMALL)
+def test_a_state_that_simulates_another_accepts_its_words(inside, outside):
+    search = comparison._Search(inclusion.simulation(inside, outside))
+    search.run(float("inf"))
+    for state, simulators in zip(inside.states, search.result, strict=True):
+        words = list(filter(judge(inside.replace(initial=state)), all_words("ab", 4)))
+        for number, other in enumerate(outside.states):
+            if simulators >> number & 1:
+                assert all(map(judge(outside.replace(initial=other)), words))
+
+
+def test_the_verdict_does_not_wait_for_the_words():
+    first, second = (determinise(NFA.from_regex(f"[ab]*a[ab]{{{n}}}")) for n in (10, 11))
+    result = compare(first, second, budget=2_000)
+    assert (result.verdict, result.counterexample, result.complete) == ("different", None, False)
+    result = pickle.loads(pickle.dumps(compare(first, second)))
+    assert (len(result.only_first), len(result.only_second), result.complete) == (11, 12, True)
+
+
 def test_the_cost_of_a_long_word_is_linear():
     result = compare(NFA.from_regex("a{20000}"), NFA.from_regex("b"))
     assert (result.only_first, result.complete) == (("a",) * 20_000, True)
@@ -64,7 +97,8 @@ def test_a_dfa_of_a_billion_states_need_not_be_built():
 
 @pytest.mark.parametrize("states_in_a_mask", [0, 400])
 def test_each_search_agrees_with_automata_lib(monkeypatch, states_in_a_mask):
-    monkeypatch.setattr(comparison, "_MOST_STATES_IN_A_MASK", states_in_a_mask)
+    monkeypatch.setattr(subset_dfa, "_MOST_STATES_IN_A_MASK", states_in_a_mask)
+    monkeypatch.setattr(inclusion, "_SIMULATION_AFTER", 0)
     rng, verdicts = random.Random(0), set()
     for _ in range(150):
         states = [f"q{i}" for i in range(rng.randint(2, 20))]
