@@ -65,7 +65,8 @@ def pairs():
     yield "two PFAs of 100 states", random_pfa(100, 13, density=0.05), random_pfa(100, 14, density=0.05)
     yield "a PFA of 10 states and one 10⁻⁶ away", pfa, random_pfa(10, 11, stop=0.1, nudge=1e-6)
     yield "a PFA of 10 states and an equal one of 20", pfa, split_states(pfa)
-    yield "two signed WFAs of 10 states", random_wfa(10, 15), random_wfa(10, 16)
+    for size in (3, 10, 30):
+        yield f"two signed WFAs of {size} states", random_wfa(size, 15), random_wfa(size, 16)
     relu, gru = (train_language_model(pfa, "cpu", cell=cell, epochs=20) for cell in ("first-relu", "gru"))
     yield "a PFA and the ReLU network trained on it", pfa, relu
     yield "that ReLU network and a GRU trained alike", relu, gru

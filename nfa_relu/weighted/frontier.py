@@ -104,14 +104,15 @@ class Frontier:
             room -= 2 * kept
         if not level:
             del self._levels[depth]
-        parents = np.concatenate([part.words for part in parts])
-        words = np.empty((len(parents), len(self._symbols), depth + 1), np.int16)
-        words[..., :-1], words[..., -1] = parents[:, None], self._symbols
-        self.visited += len(parents) * len(self._symbols)
+        states = [torch.cat([part.states[side] for part in parts]) for side in range(len(self._readers))]
+        return self.children(Prefixes(np.concatenate([part.words for part in parts]), states))
+
+    def children(self, parents: Prefixes) -> Prefixes:
+        depth = parents.depth
+        words = np.empty((len(parents.words), len(self._symbols), depth + 1), np.int16)
+        words[..., :-1], words[..., -1] = parents.words[:, None], self._symbols
+        self.visited += len(words) * len(self._symbols)
+        states = zip(self._readers, parents.states, strict=True)
         return Prefixes(
-            words.reshape(-1, depth + 1),
-            [
-                reader.children(torch.cat([part.states[side] for part in parts]), depth)
-                for side, reader in enumerate(self._readers)
-            ],
+            words.reshape(-1, depth + 1), [reader.children(part, depth) for reader, part in states]
         )

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nfa_relu.weighted.readers import AutomatonReader
+from nfa_relu.weighted.readers import AutomatonReader, JointAutomaton
 
 _MOST_WORK = 3e9
 _REACH = 128
@@ -24,27 +24,22 @@ def affordable_reach(first: AutomatonReader, second: AutomatonReader, longest: i
 
 class Gramian:
     @np.errstate(over="ignore", invalid="ignore")
-    def __init__(self, first: AutomatonReader, second: AutomatonReader, reach: int) -> None:
-        self._readers, size, device = (first, second), first.size + second.size, first.start.device
-        moves, beyond = np.zeros((first.symbols, size, size)), []
-        for reader, offset in ((first, 0), (second, first.size)):
-            source, _, target, weight, *_ = reader.arrays
-            moves[reader.symbol, target + offset, source + offset] = weight
+    def __init__(self, joint: JointAutomaton, reach: int) -> None:
+        self._joint, device, beyond = joint, joint.device, []
+        for reader in joint.readers:
             bound = reader.beyond
             for _ in range(reader.horizon, reach):
                 bound = reader.lengthened(bound)
             beyond.append(bound if reader.is_bounded else np.full(reader.size, np.inf))
-        roots = [stop := np.append(first.arrays.stop, -second.arrays.stop)[None]]
+        roots = [stop := joint.stop[None]]
         for _ in range(reach):
-            roots.append(np.asarray(np.linalg.qr(np.concatenate([stop, *(roots[-1] @ moves)]), "r")))
+            roots.append(np.asarray(np.linalg.qr(np.concatenate([stop, *(roots[-1] @ joint.moves)]), "r")))
         self._roots = [torch.as_tensor(root.T, device=device) for root in roots]
         self._beyond = torch.as_tensor(np.concatenate(beyond), device=device)
 
     def bound(self, states: list[Tensor], depth: int, remaining: int | None) -> Tensor:
         """On the difference under each prefix. Words past the reach are bounded by their own sizes."""
-        (first, second), joint = self._readers, torch.cat(states, 1)
-        columns = np.append(first.layer(depth).live, first.size + second.layer(depth).live)
-        live = torch.as_tensor(columns, device=joint.device)
+        joint, live = torch.cat(states, 1), self._joint.live(depth)
         last = -1 if remaining is None or remaining >= len(self._roots) else remaining
         root, sizes = self._roots[last][live], joint.abs()
         scale = (sizes @ root.abs().sum(1)).clamp(min=1e-300)  # squares of small weights would underflow

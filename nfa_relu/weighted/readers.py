@@ -227,3 +227,21 @@ class AutomatonReader:
             high[:, -1] = torch.where(states.any(1), torch.inf, 0)
             low[:, -1] = -high[:, -1]
         return Outlook(states @ limits[:, 0, 0], low, high)
+
+
+class JointAutomaton:
+    """The automaton of first − second, as dense matrices: `backward @ moves[a]` puts a in front of a word."""
+
+    def __init__(self, first: AutomatonReader, second: AutomatonReader) -> None:
+        self.readers, self.device, size = (first, second), first.start.device, first.size + second.size
+        self.stop = np.append(first.arrays.stop, -second.arrays.stop)
+        self.moves = np.zeros((first.symbols, size, size))
+        for reader, offset in ((first, 0), (second, first.size)):
+            source, _, target, weight, *_ = reader.arrays
+            self.moves[reader.symbol, target + offset, source + offset] = weight
+
+    def live(self, depth: int) -> Tensor | slice:
+        """The states that the readers' vectors, side by side, stand for at this depth."""
+        first, second = self.readers
+        columns = np.append(first.layer(depth).live, first.size + second.layer(depth).live)
+        return slice(None) if len(columns) == len(self.stop) else torch.as_tensor(columns, device=self.device)

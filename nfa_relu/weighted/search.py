@@ -21,6 +21,7 @@ from nfa_relu.extraction.settings import MAX_SECONDS, check_range
 from nfa_relu.extraction.tables import spell
 from nfa_relu.network.device import DeviceChoice
 from nfa_relu.weighted.batches import device_for_doubles
+from nfa_relu.weighted.endings import Endings, affordable_length
 from nfa_relu.weighted.equality import UndecidedError, first_difference
 from nfa_relu.weighted.files import Model
 from nfa_relu.weighted.frontier import ROUNDING, Frontier, Prefixes
@@ -28,7 +29,7 @@ from nfa_relu.weighted.gramian import Gramian, affordable_reach
 from nfa_relu.weighted.language_model import LanguageModel
 from nfa_relu.weighted.machine import WFA, Spelt
 from nfa_relu.weighted.outcome import DEFAULT_SECONDS, MAX_LENGTH, Distance
-from nfa_relu.weighted.readers import AutomatonReader, readers_of
+from nfa_relu.weighted.readers import AutomatonReader, JointAutomaton, readers_of
 
 _REPORT_SECONDS = 0.1
 _GRAMIAN_AFTER = 100  # prefixes; most searches end sooner than it would pay
@@ -95,11 +96,12 @@ class _Search:
         best = self._best
         self._readers = readers_of(self._models, best.alphabet, self._device, best.max_length)
         self._automata = [reader for reader in self._readers if isinstance(reader, AutomatonReader)]
+        self._is_signed = any(reader.is_signed for reader in self._automata)
         self._longest, frontier = best.max_length, Frontier(self._readers, len(best.alphabet))
         is_unbounded = self._longest is None and not all(reader.is_bounded for reader in self._automata)
         if is_unbounded:
             self._longest, self._given_up = self._automata[0].horizon, math.inf
-        batch: Prefixes | None = frontier.root
+        batch: Prefixes | None = self._first_batch(frontier)
         report_at, report_prefixes = 0.0, 0
         while batch is not None:
             self._visit(batch, frontier)
@@ -174,7 +176,38 @@ class _Search:
             return None
         first, second = self._automata
         reach = affordable_reach(first, second, self._longest)
-        return Gramian(first, second, reach) if reach else None
+        return Gramian(JointAutomaton(first, second), reach) if reach else None
+
+    @cached_property
+    def _endings(self) -> Endings | None:
+        if len(self._automata) < 2 or self._longest is None or not self._is_signed:
+            return None
+        first, second = self._automata
+        length = affordable_length(first, second, self._longest)
+        return Endings(JointAutomaton(first, second), length) if length else None
+
+    def _first_batch(self, frontier: Frontier) -> Prefixes:
+        """The root, or where the table of endings settles all short words, the prefixes just past those."""
+        batch = frontier.root
+        if self._endings and self._longest:
+            self._finish(batch, self._endings)
+            for _ in range(min(self._longest - self._endings.length, self._endings.length - 2)):
+                batch = frontier.children(batch)
+        return batch
+
+    def _finish(self, batch: Prefixes, endings: Endings) -> None:
+        if (ending := endings.best(batch.states, batch.depth, self._floor)) is None:
+            return
+        first, second = ending.weights
+        if not math.isfinite(gap := abs(first - second)):
+            self._given_up = math.inf
+        elif gap >= ROUNDING * abs(max(first, second)):
+            self._offer(gap, batch.words[ending.row].tolist() + ending.symbols, ending.weights)
+
+    def _offer(self, gap: float, symbols: list[int], weights: tuple[float, float]) -> None:
+        if gap > self._floor:
+            word = spell(symbols, self._best.alphabet)
+            self._best = replace(self._best, lower=gap, word=word, weights=weights, fraction=None)
 
     def _visit(self, batch: Prefixes, frontier: Frontier) -> None:
         """Weigh each prefix as a word, and queue those under which a larger difference could lie."""
@@ -185,23 +218,21 @@ class _Search:
         )
         limits = torch.maximum(_gap(first.high, second.low), _gap(second.high, first.low)).amax(1)
         # With signs, each machine's own limits are too wide to be of much use.
-        is_due = frontier.visited > _GRAMIAN_AFTER or any(reader.is_signed for reader in self._automata)
-        if is_due and self._gramian:
+        endings = self._endings if self._endings and remaining == self._endings.length else None
+        if (frontier.visited > _GRAMIAN_AFTER or self._is_signed) and not endings and self._gramian:
             limits = limits.fmin(self._gramian.bound(batch.states, batch.depth, remaining))
         gaps = _gap(torch.maximum(first.weight, second.weight), torch.minimum(first.weight, second.weight))
         gaps, bounds, *weights = torch.stack([gaps, limits, first.weight, second.weight]).numpy(force=True)
         bounds[np.isnan(bounds)] = math.inf
         if (lost := ~np.isfinite(gaps)).any():
             self._given_up, gaps[lost], bounds[lost] = math.inf, 0, 0
-        if len(gaps) and gaps[row := gaps.argmax()] > self._floor:
-            self._best = replace(
-                self._best,
-                lower=float(gaps[row]),
-                word=spell(batch.words[row].tolist(), self._best.alphabet),
-                weights=(float(weights[0][row]), float(weights[1][row])),
-                fraction=None,
-            )
+        if len(gaps):
+            row = gaps.argmax()
+            pair = float(weights[0][row]), float(weights[1][row])
+            self._offer(float(gaps[row]), batch.words[row].tolist(), pair)
         if remaining is None and batch.depth >= MAX_LENGTH:
             self._given_up = max(self._given_up, float(bounds.max(initial=0)))
+        elif endings:
+            self._finish(batch.take(np.flatnonzero(bounds > self._floor)), endings)
         elif remaining != 0:
             frontier.add(batch, bounds, self._floor)

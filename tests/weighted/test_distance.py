@@ -41,9 +41,12 @@ def brute_force(first, second, longest):
 
 
 @settings(max_examples=120)
-@given(models, models, st.integers(0, 5))
-def test_the_distance_is_that_of_brute_force(first, second, longest):
-    with patch("nfa_relu.weighted.search._GRAMIAN_AFTER", 3):
+@given(models, models, st.integers(0, 5), st.sampled_from([1, 8, 4096]))
+def test_the_distance_is_that_of_brute_force(first, second, longest, endings):
+    with (
+        patch("nfa_relu.weighted.search._GRAMIAN_AFTER", 3),
+        patch("nfa_relu.weighted.endings._MOST_ENDINGS", endings),
+    ):
         *_, found = records = list(search(first, second, max_length=longest))
     wanted = brute_force(first, second, longest)
     assert found.settled and found.lower == found.upper == pytest.approx(wanted, rel=1e-9, abs=1e-14)
@@ -51,6 +54,17 @@ def test_the_distance_is_that_of_brute_force(first, second, longest):
     if found.word is not None:
         assert len(found.word) <= longest
         assert differences(first, second, [found.word])[0] == pytest.approx(wanted, rel=1e-9)
+
+
+@pytest.mark.parametrize("endings", [32, 256])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_table_of_endings_misses_no_word(seed, endings, monkeypatch, stray_tensors_fail):
+    monkeypatch.setattr("nfa_relu.weighted.endings._MOST_ENDINGS", endings)
+    first = random_wfa(5, seed)
+    second = random_wfa(3, seed + 10) if seed % 2 else random_pfa(55, seed, density=0.02)
+    found = distance(first, second, max_length=11, device="cpu")
+    assert found.settled and found.lower == pytest.approx(brute_force(first, second, 11))
+    assert found.lower == pytest.approx(differences(first, second, [found.word])[0])
 
 
 @settings(max_examples=40)
@@ -112,6 +126,8 @@ def test_weights_that_grow_have_no_upper_bound():
     assert (found.ended, found.upper, found.to_json()["upper"]) == ("unbounded", math.inf, None)
     assert distance(*pair, max_length=30).word == ("1",) * 30
     assert not distance(*pair, max_length=3_000, budget=5_000).settled
+    huge = WFA("q", "01", [("q", "0", "q", -1e90), ("q", "1", "q", 1)], {"q": 1}, {"q": 1})
+    assert distance(huge, pair[1], max_length=15).ended == "overflow"
 
 
 def test_a_budget_gives_bounds_and_a_threshold_an_answer(stray_tensors_fail):
