@@ -1,12 +1,13 @@
 """The forward algorithm, for many words at once.
 
 Rescaling the whole vector at each step is not enough: one state's weight can vanish beside another's and
-still be the only one that ends the word. So where plain doubles could run out, every entry carries its
-own exponent.
+still be the only one that ends the word. So a word on which the entries drift that far apart is read
+again, with an exponent for every entry.
 """
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -51,14 +52,14 @@ def word_weights(machine: WFA, words: Iterable[Word], choice: DeviceChoice = Non
     sizes = np.abs(np.concatenate(arrays[3:]))
     bits_a_step = max(-np.log2(sizes[sizes > 0].min()), np.log2(size * sizes.max()))
     is_dense = size * size * symbols <= min(_MOST_DENSE, 200 * len(arrays.weight) // symbols + 1024)
-    values = torch.zeros(len(spelling.lengths), dtype=torch.float64, device=device)
-    doubtful = np.ones(len(values), bool)
-    if is_dense:
-        values = _plain_weights(arrays, symbols, spelling, device)
-        doubtful = bits_a_step * (spelling.lengths + 2) > _SAFE_BITS
+    safe_steps = int(_SAFE_BITS / 2 / max(1, bits_a_step)) - 2
+    weights = torch.zeros((len(spelling.lengths), 2), dtype=torch.float64, device=device)
+    doubtful = np.ones(len(weights), bool)
+    if is_dense and safe_steps > 0:
+        found, at_risk = _rescaled_weights(arrays, symbols, spelling, safe_steps, device)
         if isinstance(machine, PFA):  # what underflowed on the way cannot have grown again
-            doubtful &= (values < 2.0**-_SAFE_BITS).numpy(force=True)
-    weights = torch.stack(Wide.of(values), 1)
+            at_risk &= found.exponent < -_SAFE_BITS
+        weights, doubtful = torch.stack(found, 1), at_risk.numpy(force=True)
     if len(rows := np.flatnonzero(doubtful)):
         wide = WideForward(machine, device)
         redone = spelling.read(wide.start, wide.step, wide.finish, wide.cost, rows)
@@ -66,17 +67,36 @@ def word_weights(machine: WFA, words: Iterable[Word], choice: DeviceChoice = Non
     return Wide(*weights.unbind(1))
 
 
-def _plain_weights(arrays: Arrays, symbols: int, spelling: Spelling, device: torch.device) -> Tensor:
-    size = len(arrays.start)
-    table = np.zeros((size, symbols, size))
+def _rescaled_weights(
+    arrays: Arrays, symbols: int, spelling: Spelling, interval: int, device: torch.device
+) -> tuple[Wide, Tensor]:
+    """The weights, and for which words an entry fell so far behind the others that it may have been lost.
+
+    Two more columns ride along unchanged by the moves: the vector's exponent, and a count of such entries.
+    """
+    size, steps = len(arrays.start), count(1)
+    table = np.zeros((size + 2, symbols, size + 2))
     table[arrays.source, arrays.symbol, arrays.target] = arrays.weight
-    matrix, start, stop = (torch.as_tensor(a, device=device) for a in (table.reshape(size, -1), *arrays[4:]))
+    table[-1, :, -1] = table[-2, :, -2] = 1
+    parts = table.reshape(size + 2, -1), np.pad(arrays.start, (0, 2)), arrays.stop
+    matrix, start, stop = (torch.as_tensor(part, device=device) for part in parts)
     rows = symbols * torch.arange(len(spelling.lengths) + 1, device=device)
 
     def step(states: Tensor, read: Tensor) -> Tensor:
-        return (states @ matrix).view(-1, size).index_select(0, rows[: len(read)] + read)
+        states = (states @ matrix).view(-1, size + 2).index_select(0, rows[: len(read)] + read)
+        if next(steps) % interval == 0:
+            vectors = states[:, :size]
+            shift = torch.frexp(vectors.abs().amax(1)).exponent.double().clamp(min=-1_000)
+            vectors *= (-shift).exp2()[:, None]
+            states[:, -2] += shift
+            states[:, -1] += ((vectors != 0) & (vectors.abs() < 2.0 ** (-_SAFE_BITS / 2))).sum(1)
+        return states
 
-    return spelling.read(start, step, lambda states: states @ stop, size * symbols)
+    def finish(states: Tensor) -> Tensor:
+        return torch.cat([states[:, :size] @ stop[:, None], states[:, size:]], 1)
+
+    values, exponents, stragglers = spelling.read(start, step, finish, (size + 2) * symbols).unbind(1)
+    return Wide.of(values, exponents), stragglers > 0
 
 
 class WideForward:

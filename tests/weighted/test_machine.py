@@ -81,6 +81,16 @@ def test_a_faint_state_survives_ten_thousand_symbols():
     assert logs == pytest.approx(wanted, rel=1e-12)
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("make", [random_pfa, random_wfa])
+def test_long_words_of_mixed_lengths_weigh_what_fractions_say(make, seed):
+    machine, rng = make(3, seed), np.random.default_rng(seed)
+    words = ["".join(rng.choice(["a", "b"], length)) for length in (700, 0, 333, 1, 90)]
+    exact = [abs(machine.weight(word)) for word in words]
+    wanted = [math.log(w.numerator) - math.log(w.denominator) if w else -math.inf for w in exact]
+    assert machine.log_weights(words).tolist() == pytest.approx(wanted, abs=1e-6)
+
+
 def test_large_and_cancelling_weights_are_right():
     assert weighted_example("binary-value").log_weights(["1" + "0" * 3_000]).item() == pytest.approx(
         3_000 * math.log(2)
