@@ -1,7 +1,8 @@
 import streamlit as st
 
+from nfa_relu.ui import session
 from nfa_relu.ui import weighted_store as store
-from nfa_relu.ui.weighted_distance import SECTION, SECTION_KEY, show_distance
+from nfa_relu.ui.weighted_distance import SECTION, show_distance
 from nfa_relu.ui.weighted_machine import show_machine
 from nfa_relu.ui.weighted_reduction import show_reduction
 from nfa_relu.ui.weighted_training import show_training
@@ -15,9 +16,9 @@ SECTIONS = {
 
 store.machine()
 last = store.recall("section")
-st.session_state.setdefault(SECTION_KEY, last if last in SECTIONS else next(iter(SECTIONS)))
+key, default = session.steered("section", last if last in SECTIONS else next(iter(SECTIONS)))
 section = st.segmented_control(
-    "Section", list(SECTIONS), key=SECTION_KEY, required=True, label_visibility="collapsed"
+    "Section", list(SECTIONS), default=default, key=key, required=True, label_visibility="collapsed"
 )
 assert section is not None
 store.keep("section", section)

@@ -55,25 +55,17 @@ def start_marking(reference: Titled, files: list[Submission]) -> None:
         jobs.start(SLOT, marking_job, reference.nfa, files, title=reference.title)
 
 
-def _kept_reference() -> Titled | None:
-    """The stepper changes the current automaton, but must not change what a class is marked against."""
-    kept: Titled | None
-    visit, kept = st.session_state.get("reference-kept", ("", None))
-    if visit != session.visit():
-        before = _last_reference()
-        kept = before if before and before.nfa != session.current().automaton.nfa else None
-        st.session_state["reference-kept"] = session.visit(), kept
-    return kept
-
-
 def _choose_reference() -> Titled | None:
-    kept = _kept_reference()
+    # The stepper changes the current automaton, but must not change what a class is marked against.
+    before = _last_reference()
+    is_other = before and before.nfa != session.current().automaton.nfa
+    key, kept = session.steered("reference-source", before if is_other else None)
     source = st.segmented_control(
         "Reference",
         [_CURRENT, _REGEX, _EXAMPLE, _FILE, *[_KEPT] * bool(kept)],
         default=_KEPT if kept else _CURRENT,
         required=True,
-        key=f"reference-source-{session.visit()}",
+        key=key,
     )
     if source == _KEPT:
         st.text(kept and kept.title)

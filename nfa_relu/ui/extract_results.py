@@ -6,6 +6,7 @@ import streamlit as st
 
 from nfa_relu.automata.text import show_word
 from nfa_relu.extraction.settings import METHODS, TRANSITIONS, share
+from nfa_relu.ui import session
 from nfa_relu.ui.extract_run import TAB_KEY, WORD_KEY, WORD_TAB, Run, cluster_slider, dfa_buttons, show_dfa
 from nfa_relu.ui.messages import plain
 
@@ -62,7 +63,8 @@ def _show_mistakes(run: Run) -> None:
             if st.button(
                 plain(f"{'accepts' if accepts else 'rejects'} {text}"), key=f"extract-mistake-{number}"
             ):
-                st.session_state["extract-next"] = {WORD_KEY: text, TAB_KEY: WORD_TAB}
+                st.session_state[WORD_KEY] = text
+                session.steer(TAB_KEY, WORD_TAB)
                 st.rerun()
     st.download_button(
         "Save the network",

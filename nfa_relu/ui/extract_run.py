@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 SLOT = "extract"
 TAB_KEY, WORD_KEY = "extract-tab", "extract-word"
-WORD_TAB = "One word, two networks"
+FIRST_TAB, WORD_TAB = "Inside the network", "One word, two networks"
 MAX_WORD_LENGTH = 1_200
 MOST_STATES_DRAWN = 25
 
@@ -80,8 +80,8 @@ def forget_run() -> None:
     """Drop what belonged to the last network."""
     for name in ("lstar", "kmeans", "quantize", "guided"):
         jobs.discard(f"{SLOT}-{name}")
+    session.steer(TAB_KEY, FIRST_TAB)
     for key in (
-        TAB_KEY,
         WORD_KEY,
         "extract-clusters",
         "extract-bins",

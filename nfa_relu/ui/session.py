@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 import streamlit as st
 from streamlit import runtime
@@ -19,6 +20,8 @@ from nfa_relu.views.links import pack
 STEP_PAGE, AUTOMATON_PAGE = "pages/step.py", "pages/automaton.py"
 
 BLANK_TITLE = "My automaton"
+
+Value = TypeVar("Value")
 
 _EDITED = " (edited)"
 _sessions: dict[str, str] = {}  # each owner's latest Streamlit session
@@ -102,15 +105,23 @@ def is_present(owner: str) -> bool:
 
 def note_page(title: str) -> None:
     if st.session_state.get("page") != title:
-        st.session_state.update({"visit": new_token(), "page": title})
+        st.session_state.update({"steered": {}, "page": title})
 
 
-def visit() -> str:
-    """Changes with each change of page. A widget that must start afresh on arrival has this in its key.
+def steer(name: str, value: object) -> None:
+    """Give a widget another value, by making it a new widget.
 
-    Setting its value is not enough: after a quick return, the browser sends the old one again.
+    Setting its state is not enough: a rerun that the browser has already sent would put the old value back.
     """
-    return str(st.session_state.get("visit", ""))
+    st.session_state.setdefault("steered", {})[name] = f"{name}-{new_token()}", value
+
+
+def steered(name: str, on_arrival: Value) -> tuple[str, Value]:
+    """The key and the default for a widget that `steer` can set. It starts afresh with each visit."""
+    if name not in st.session_state.get("steered", {}):
+        steer(name, on_arrival)
+    found: tuple[str, Value] = st.session_state["steered"][name]
+    return found
 
 
 def require_nfa() -> NFA:

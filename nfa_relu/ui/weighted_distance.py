@@ -15,7 +15,7 @@ from nfa_relu.weighted.files import read_model, to_json
 from nfa_relu.weighted.live import ModelFile, search_live
 from nfa_relu.weighted.outcome import MAX_LENGTH, WHY_BOUNDS, Distance
 
-SECTION_KEY, SECTION = "weighted-section", "Distance"
+SECTION = "Distance"
 SECONDS, MOST_SECONDS = 10, 240
 
 _SLOT = "distance"
@@ -25,7 +25,7 @@ _SIDES = ("First", "Second")
 
 def measure_own_models() -> None:
     """A button's callback: go to this section, searching between the user's automaton and network."""
-    st.session_state[SECTION_KEY] = SECTION
+    session.steer("section", SECTION)
     with reporting():
         _start(dict(zip(_SIDES, store.available_models().items(), strict=True)), None, SECONDS)
 
