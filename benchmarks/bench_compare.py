@@ -3,7 +3,7 @@
 Each run of ours starts from fresh NFAs, so it pays for its own tables; the peers get their automata
 ready-made, and automata-lib keeps its cached closures. The peers only give a verdict, so the ratios
 are for that. How soon a search meets a difference is luck, so rows of differing pairs are means over a
-family. Copies have their states renamed and shuffled.
+family. All states are renamed and shuffled.
 The seed is the day's date, so the random inputs differ from any the code was tuned on.
 """
 
@@ -37,9 +37,9 @@ def dfa_size(nfa: NFA) -> int:
     return sum(1 for _ in islice(subset_rows(nfa.moves), THOUSANDS.stop))
 
 
-def disguised(nfa: NFA) -> NFA:
-    order = random.Random(SEED).sample(nfa.states, len(nfa.states))
-    name = {state: f"s{number}" for number, state in enumerate(order)}
+def disguised(nfa: NFA, number: int = 0) -> NFA:
+    order = random.Random(SEED + number).sample(nfa.states, len(nfa.states))
+    name = {state: f"s{number}.{place}" for place, state in enumerate(order)}
     moves = [(name[source], symbol, name[target]) for source, symbol, target in nfa.transitions]
     return NFA(name.values(), nfa.alphabet, moves, map(name.get, nfa.initial), map(name.get, nfa.accepting))
 
@@ -61,7 +61,7 @@ def mutants(nfa: NFA, number: int) -> list[NFA]:
         moves = list(nfa.transitions)
         del moves[rng.randrange(len(moves))]
         if compare(nfa, mutant := nfa.replace(transitions=moves)).verdict == "different":
-            found.append(disguised(mutant))
+            found.append(mutant)
     return found
 
 
@@ -79,7 +79,9 @@ def pair_seconds(first: NFA, second: NFA) -> tuple[float, float, float, float]:
 
 
 def pair_row(work: str, first: NFA, *others: NFA) -> Row:
-    times = [pair_seconds(first, other) for other in others]
+    # Other names for each pair, because automata-lib's path follows their hashes.
+    pairs = [(disguised(first, 2 * k + 1), disguised(other, 2 * k)) for k, other in enumerate(others)]
+    times = [pair_seconds(*pair) for pair in pairs]
     ours, words, automata_lib, libmata = map(fmean, zip(*times, strict=True))
     verdict = compare(first, others[0]).verdict
     peers = f"{automata_lib / ours:,.1f}× automata-lib, {libmata / ours:,.1f}× libmata"
@@ -106,13 +108,13 @@ def pair_rows() -> Iterator[Row]:
     for size, alphabet in ((60, "ab"), (30, "abcd")):
         nfa = random_hard(size, alphabet)
         work = f"Random, {size} states, {len(alphabet)} symbols, against"
-        yield pair_row(f"{work} a copy", nfa, disguised(nfa))
+        yield pair_row(f"{work} a copy", nfa, nfa)
         yield pair_row(f"{work} its DFA", nfa, determinise(nfa))
         yield pair_row(f"{work} a move fewer", nfa, *mutants(nfa, FAMILY))
     for path in data_files("*.mata"):
         if path.read_bytes().startswith(b"@NFA-explicit") and dfa_size(nfa := load(path)) in THOUSANDS:
             work = f"Mata file of {len(nfa.states):,} states, against"
-            yield pair_row(f"{work} a copy", nfa, disguised(nfa))
+            yield pair_row(f"{work} a copy", nfa, nfa)
             yield pair_row(f"{work} a move fewer", nfa, *mutants(nfa, FAMILY // 2))
 
 

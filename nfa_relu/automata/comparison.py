@@ -5,6 +5,7 @@ linear in the size of the subset DFAs. The search in `inclusion` often avoids bu
 and is the one that finds the shortest words.
 """
 
+from collections import deque
 from collections.abc import Callable, Generator
 from functools import partial
 from itertools import count
@@ -18,7 +19,7 @@ from nfa_relu.errors import InputError, quote
 DEFAULT_BUDGET = 10_000_000
 _TURN = 2_000
 # After so many even turns, the share of the search for words dwindles. Simulation makes it worth more.
-_EVEN_TURNS, _EVEN_TURNS_WITH_SIMULATION = 0.5, 32
+_EVEN_TURNS, _EVEN_TURNS_WITH_SIMULATION = 0.5, 8
 _LEAST_SHARE = 0.015
 
 Verdict = Literal["equal", "different", "undecided"]
@@ -144,7 +145,8 @@ def _shortest_words(first: NFA, second: NFA, budget: int) -> Words:
 def _same_language(first: NFA, second: NFA) -> Generator[int, None, bool]:
     """Hopcroft and Karp's test: merge the subsets that must agree, so that few pairs are visited.
 
-    Depth first, since long words meet most differences early, and the other search tries the short ones.
+    Depth first, since long words meet most differences early. How early depends much on which symbol is
+    preferred, so the two ends of one queue take turns: one prefers the first symbol, the other the last.
     """
     alphabet = tuple(dict.fromkeys(first.alphabet + second.alphabet))
     left_start, left_row, left_rejects, left_cost = subset_dfa(first, alphabet)
@@ -158,9 +160,10 @@ def _same_language(first: NFA, second: NFA) -> Generator[int, None, bool]:
             parent[node] = node = parent[parent[node]]
         return node
 
-    lefts, rights = [left_start], [right_start]
+    lefts, rights = deque([left_start]), deque([right_start])
     while lefts:
-        left, right, new = lefts.pop(), rights.pop(), len(parent)
+        new = len(parent)
+        left, right = (lefts.pop(), rights.pop()) if new & 1 else (lefts.popleft(), rights.popleft())
         i, j = left_class.setdefault(left, new), right_class.setdefault(right, new)
         if new in (i, j):  # a subset not met before joins the class of the other
             parent.append(j if i == new else i)
@@ -170,7 +173,11 @@ def _same_language(first: NFA, second: NFA) -> Generator[int, None, bool]:
             parent[j] = i
         if left_rejects(left) != right_rejects(right):
             return False
-        lefts += left_row(left)
-        rights += right_row(right)
+        if new & 1:
+            lefts += left_row(left)
+            rights += right_row(right)
+        else:
+            lefts.extendleft(reversed(left_row(left)))
+            rights.extendleft(reversed(right_row(right)))
         yield STEP_COST + len(alphabet) * ((left_cost or len(left)) + (right_cost or len(right)) + 2)
     return True
