@@ -132,7 +132,15 @@ def _show_pair(reference: Titled, mark: Mark, preferred: str = "") -> None:
     if word is not None and len(word) <= MAX_STEPS:
         sides = [replay_side(nfa, word) | {"title": title} for title, nfa in (reference, other)]
         sides[0]["title"] = f"Reference: {reference.title}"
-        mount("replay", "replay", {"word": word, "sides": sides}, "base.css", "diagram.css", "replay.css")
+        mount(
+            "replay",
+            "replay",
+            {"word": word, "sides": sides},
+            "base.css",
+            "diagram.css",
+            "transport.css",
+            "replay.css",
+        )
     elif word is not None:
         st.caption(f"The word has {len(word):,} symbols: too many to replay here.")
     for column, side, (title, nfa) in zip(

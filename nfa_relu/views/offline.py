@@ -7,7 +7,7 @@ from nfa_relu.automata.nfa import NFA
 from nfa_relu.views.assets import asset, bundle
 from nfa_relu.views.run import Run
 
-STEPPER_STYLES = ("base.css", "diagram.css", "stepper.css")
+STEPPER_STYLES = ("base.css", "diagram.css", "transport.css", "stepper.css")
 
 _PAGE = """<!doctype html>
 <html lang="en">

@@ -1,6 +1,6 @@
-// The stepper's word box, tape, buttons and status line.
-import { button, counted, html, iconButton, patch, shorten, show } from "./dom.js";
-import { LAST_ROUND, stepWindow } from "./run.js";
+// The stepper's word box, tool buttons and status line.
+import { button, counted, html, patch, shorten, show } from "./dom.js";
+import { LAST_ROUND } from "./run.js";
 
 export const TOOLS = {
   hide: ["Hide later steps", "Let the room guess what comes next"],
@@ -13,9 +13,6 @@ export const TOOLS = {
   table: ["Table", "The diagram and the heatmap as tables"],
   share: ["Link", "A link to this very step"],
 };
-
-const PLAY = "M8 5v14l11-7z";
-const PAUSE = "M9 5v14M15 5v14";
 
 export class Controls {
   constructor(stepper) {
@@ -34,26 +31,6 @@ export class Controls {
     this.suggestions = html("span", { class: "suggestions" });
     this.verdict = html("div", { class: "verdict", "aria-live": "polite" });
     this.top = html("div", { class: "row" }, html("label", { class: "word-label" }, "Word", this.word), this.suggestions, this.verdict);
-
-    this.play = iconButton(PLAY, "Play", () => stepper.togglePlay());
-    this.scrubber = html("input", { type: "range", min: 0, "aria-label": "Step", oninput: () => stepper.goTo(+this.scrubber.value) });
-    this.tape = html("div", { class: "tape", "aria-label": "Tape", role: "group" });
-    this.transport = html(
-      "div",
-      { class: "row transport" },
-      iconButton("M6 5v14M18 5l-8 7 8 7", "First step", () => stepper.goTo(0)),
-      iconButton("M15 5l-7 7 7 7", "Back", () => stepper.move(-1)),
-      this.play,
-      iconButton("M9 5l7 7-7 7", "Forward", () => stepper.move(1)),
-      iconButton("M18 5v14M6 5l8 7-8 7", "Last step", () => stepper.goTo(Infinity)),
-      this.scrubber,
-      this.tape,
-    );
-    this.steps = [0];
-    new ResizeObserver(([{ contentRect }]) => {
-      this.tapeWidth = contentRect.width;
-      if (stepper.run) this.paintTape();
-    }).observe(this.tape);
 
     this.status = html("div", { role: "status" });
     this.agreement = html("div", { class: "agreement" });
@@ -86,32 +63,13 @@ export class Controls {
   paint() {
     const { stepper } = this;
     const { run, step, round } = stepper;
-    this.scrubber.max = run.length;
-    this.scrubber.value = step;
-    this.play.querySelector("path").setAttribute("d", stepper.timer ? PAUSE : PLAY);
-    this.play.setAttribute("aria-label", (this.play.title = stepper.timer ? "Pause" : "Play"));
     for (const tool of this.toolButtons) tool.setAttribute("aria-pressed", String(stepper.open.has(tool.name)));
-    this.paintTape();
     this.paintVerdict();
     const rounds = round === LAST_ROUND ? 0 : run.roundsAt(step);
     const closure = rounds ? (round ? ` · closure round ${round} of ${rounds}` : " · before the closure") : "";
     patch(this.status, `Step ${step} of ${run.length} `, html("b", null, run.setText(run.active("sets", step, round))), closure);
     this.agreement.textContent = run.values ? "" : run.agree[step] ? "= sets and neurons agree" : "≠ the neurons differ from the sets";
     this.agreement.classList.toggle("no", !run.agree[step]);
-  }
-
-  paintTape() {
-    const { stepper } = this;
-    const { run, step } = stepper;
-    const width = 22 + 11 * Math.min(8, run.longestSymbol);
-    this.steps = stepWindow(run, step, Math.max(3, Math.floor(((this.tapeWidth ?? 600) - 30) / (width + 2))), this.steps[0]);
-    const cells = this.steps.map((at) => {
-      const kind = at === step ? "on" : at < step ? "read" : "";
-      const unknown = at && run.symbolAt(at) < 0 ? "unknown" : "";
-      const text = at ? shorten(run.word[at - 1], 8).replace(" ", "␣") : "▸";
-      return html("span", { class: `${kind} ${unknown}`, style: `width: ${width}px`, title: `Step ${at}`, onclick: () => stepper.goTo(at) }, text);
-    });
-    patch(this.tape, this.steps[0] > 0 && "…", cells, this.steps.at(-1) < run.length && "…");
   }
 
   paintVerdict() {

@@ -1,9 +1,7 @@
 // Two diagrams that step through one word together. Python has worked out every step.
 import { Diagram } from "./diagram.js";
-import { button, clamp, component, html, mountOnce, range, shorten, show } from "./dom.js";
-
-const REPLAY_KEYS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1, Home: -Infinity, End: Infinity };
-const TAPE_CELLS = 17;
+import { clamp, component, html, mountOnce, show } from "./dom.js";
+import { Transport } from "./transport.js";
 
 class Side {
   constructor() {
@@ -41,51 +39,36 @@ class Side {
 class Replay {
   constructor() {
     this.sides = [new Side(), new Side()];
-    this.back = button("Back", "Previous symbol (←)", () => this.move(-1));
-    this.forward = button("Forward", "Next symbol (→)", () => this.move(1));
-    this.cells = html("div", { class: "cells" });
+    this.transport = new Transport(this);
     this.status = html("span", { role: "status", class: "faint" });
-    const play = button("Replay", "Play the word from the start", () => this.play());
-    const controls = html("div", { class: "row" }, play, this.back, this.forward, this.cells, this.status);
+    this.transport.root.append(this.status);
     const sides = html("div", { class: "sides" }, this.sides.map((side) => side.root));
-    this.root = html("div", { class: "themed replay", tabindex: 0 }, controls, sides);
-    this.root.addEventListener("keydown", (event) => {
-      if (!(event.key in REPLAY_KEYS)) return;
-      event.preventDefault();
-      event.stopPropagation();
-      this.move(REPLAY_KEYS[event.key]);
-    });
+    this.root = html("div", { class: "themed replay", tabindex: 0 }, this.transport.root, sides);
+    this.root.addEventListener("keydown", (event) => this.transport.onKey(event));
   }
 
   // It opens on the last step, where the two verdicts are seen to differ.
   update(data) {
     const shown = JSON.stringify(data);
     if (shown === this.shown) return;
-    Object.assign(this, { shown, word: data.word, step: 0 });
+    Object.assign(this, { shown, word: data.word });
     this.sides.forEach((side, k) => side.update(data.sides[k]));
-    this.move(Infinity);
+    this.transport.pause();
+    this.transport.showWord(data.word);
+    this.goTo(Infinity);
   }
 
-  move(distance) {
-    clearInterval(this.timer);
-    this.goTo(this.step + distance);
-  }
-
-  play() {
-    this.move(-Infinity);
-    const tick = () => (this.root.isConnected && this.step < this.word.length ? this.goTo(this.step + 1) : this.move(0));
-    this.timer = setInterval(tick, clamp(15000 / this.word.length, 30, 750));
+  move(direction) {
+    const before = this.step;
+    this.goTo(before + direction);
+    return this.step !== before;
   }
 
   goTo(wanted) {
-    const { word } = this;
-    const step = (this.step = clamp(wanted, 0, word.length));
-    const first = clamp(step - (TAPE_CELLS >> 1), 0, Math.max(0, word.length - TAPE_CELLS));
-    const cell = (k) =>
-      html("span", { class: k + 1 === step ? "on" : k < step && "read", onclick: () => this.move(k + 1 - step) }, shorten(word[k], 8));
-    show(this.cells, word.length ? range(first, Math.min(word.length, first + TAPE_CELLS)).map(cell) : "the empty word");
-    show(this.status, `Step ${step} of ${word.length}`);
-    this.sides.forEach((side) => side.paint(step));
+    this.step = clamp(wanted, 0, this.word.length);
+    this.transport.paint();
+    show(this.status, `Step ${this.step} of ${this.word.length}`);
+    this.sides.forEach((side) => side.paint(this.step));
   }
 }
 

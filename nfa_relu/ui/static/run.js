@@ -87,9 +87,9 @@ export class Run {
 }
 
 // The steps to show, `count` at a time, moving on only when `step` nears the edge.
-export function stepWindow(run, step, count, first = 0) {
+export function stepWindow({ length }, step, count, first = 0) {
   const margin = Math.min(2, Math.floor((count - 1) / 2));
   const start = Math.min(Math.max(first, step + margin + 1 - count), step - margin);
-  const from = Math.max(0, Math.min(start, run.length + 1 - count));
-  return range(from, Math.min(run.length + 1, from + count));
+  const from = Math.max(0, Math.min(start, length + 1 - count));
+  return range(from, Math.min(length + 1, from + count));
 }

@@ -6,9 +6,9 @@ import { Heatmap } from "./heatmap.js";
 import { Layers } from "./layers.js";
 import { Share, Subsets, Tables, Why } from "./panels.js";
 import { LAST_ROUND, Run } from "./run.js";
+import { Transport } from "./transport.js";
 import { Weights } from "./weights.js";
 
-const KEY_MOVES = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
 const ASKS_THE_SERVER = ["counts", "subsets", "share"];
 
 export class Stepper {
@@ -16,6 +16,7 @@ export class Stepper {
   constructor(send) {
     Object.assign(this, { send, step: 0, round: LAST_ROUND, flipped: [], open: new Set(), asked: 0 });
     this.controls = new Controls(this);
+    this.transport = new Transport(this);
     this.diagram = new Diagram("State diagram");
     this.diagramCard = html("div", { class: "card" }, html("div", { class: "caption" }, "Automaton: the active states"), this.diagram.root);
     this.neighbourhood = new Layers(this, 3);
@@ -35,8 +36,8 @@ export class Stepper {
     for (const panel of Object.values(this.panels)) watcher.observe(panel.root);
     this.stage = html("div", { class: "stage" }, this.diagramCard, this.neighbourhood.root, this.heatmap.root);
     this.drawer = html("div", { class: "drawer" });
-    const { top, transport, bottom, notice, tools } = this.controls;
-    this.root = html("div", { class: "themed stepper", tabindex: -1 }, top, transport, this.stage, bottom, notice, tools, this.drawer);
+    const { top, bottom, notice, tools } = this.controls;
+    this.root = html("div", { class: "themed stepper", tabindex: -1 }, top, this.transport.root, this.stage, bottom, notice, tools, this.drawer);
     this.root.addEventListener("keydown", (event) => this.onKey(event));
     this.root.addEventListener("pointerover", (event) => event.target === this.heatmap.canvas || this.point(this.thingAt(event.target)));
     this.root.addEventListener("pointerleave", () => this.point(null));
@@ -53,7 +54,7 @@ export class Stepper {
     this.data = data;
     if (isFirst) this.setUp();
     if (isNewOpening) {
-      this.pause();
+      this.transport.pause();
       Object.assign(this, { flipped: [], selected: null, text: data.opening.word, asked: data.answers ?? 0, wanted: data.opening.step });
       this.controls.word.value = this.text;
       if (isFirst && data.full) this.recall();
@@ -63,6 +64,7 @@ export class Stepper {
     if (data.run) {
       const before = this.run;
       this.run = new Run(data.run);
+      this.transport.showWord(this.run.word, (step) => this.run.symbolAt(step) < 0);
       if (before?.states.join() !== this.run.states.join()) this.selected = this.pointed = null;
       if (this.run.scene) this.diagram.showScene(this.run.scene);
       const parts = data.parts ?? ["diagram", "heatmap"];
@@ -138,7 +140,7 @@ export class Stepper {
   }
 
   setWord(text) {
-    this.pause();
+    this.transport.pause();
     Object.assign(this, { text, wanted: 0 });
     this.ask();
   }
@@ -221,33 +223,14 @@ export class Stepper {
     return true;
   }
 
-  togglePlay() {
-    if (this.timer) this.pause();
-    else if (this.run) {
-      if (this.step === this.run.length) this.goTo(0);
-      const tick = () => (this.root.isConnected && this.move(1)) || this.togglePlay();
-      this.timer = setInterval(tick, clamp(20000 / this.run.length, 30, 750));
-    }
-    this.paint();
-  }
-
-  pause() {
-    clearInterval(this.timer);
-    this.timer = null;
-  }
-
   onKey(event) {
     const { key, target } = event;
     if (this.root.contains(target)) event.stopPropagation(); // or Streamlit takes letters as its shortcuts
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
     const isTyping = target.type === "text";
-    if (isTyping && (key === "Enter" || key === "Escape")) this.root.focus({ preventScroll: true });
-    else if (isTyping && !key.startsWith("Page")) return;
-    else if (key in KEY_MOVES) this.move(KEY_MOVES[key]);
-    else if (key === "Home" || key === "End") this.goTo(key === "Home" ? 0 : Infinity);
-    else if (key === " " && !target.closest("button, a, summary")) this.togglePlay();
-    else return;
-    event.preventDefault();
+    if (isTyping && (key === "Enter" || key === "Escape")) {
+      this.root.focus({ preventScroll: true });
+      event.preventDefault();
+    } else if (!isTyping || key.startsWith("Page")) this.transport.onKey(event);
   }
 
   // The state or the edge that an element stands for. The subset DFA's own states are not neurons.
@@ -279,6 +262,7 @@ export class Stepper {
     const { data, text, step, open } = this;
     if (data.full) tabStorage.write("stepper", JSON.stringify({ id: data.opening.id, text, step, open: [...open] }));
     this.controls.paint();
+    this.transport.paint();
     if (!this.diagramCard.hidden) this.paintDiagram();
     if (!this.neighbourhood.root.hidden) this.neighbourhood.paint();
     this.heatmap.paint();
