@@ -16,8 +16,8 @@ from nfa_relu.errors import InputError
 
 
 def build_app() -> typer.Typer:
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-    reproduce = typer.Typer(help="Run the experiments of the paper or the thesis.", no_args_is_help=True)
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    reproduce = typer.Typer(help="Run the experiments of the paper or the thesis.")
     app.add_typer(reproduce, name="reproduce")
     for _, name, _ in pkgutil.iter_modules(commands.__path__):
         module = import_module(f"{commands.__name__}.{name}")
@@ -33,7 +33,10 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every pipe can take an ε
     try:
-        build_app()()
+        sys.exit(build_app()(prog_name="nfa-relu", standalone_mode=False) or 0)
     except InputError as error:
-        print(f"nfa-relu: {error}", file=sys.stderr)
-        sys.exit(2)
+        problem = str(error)
+    except typer.TyperException as error:
+        problem = f"{error.format_message().rstrip('.')}. Add --help to see the usage."
+    print(f"nfa-relu: {problem}", file=sys.stderr)
+    sys.exit(2)

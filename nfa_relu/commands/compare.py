@@ -31,8 +31,9 @@ def command(
     ] = DEFAULT_BUDGET,
     as_json: AsJson = False,
 ) -> None:
-    """Check which files have the reference's language, with the shortest words that go wrong.
+    """Check which files have the reference's language.
 
+    The others get the shortest words that go wrong.
     Exits 0 if all are equal, 1 if any differs, else 2 if any is unreadable, else 3 if any is undecided.
 
     \b

@@ -29,7 +29,9 @@ def command(
         Form | None, typer.Option(help="Remove ε-moves, determinise or minimise on the way.")
     ] = None,
 ) -> None:
-    """Write an automaton in the format of OUT's extension, or as a picture or a network.
+    """Write an automaton as another file, a picture or a network.
+
+    The extension of OUT sets the format.
 
     \b
     Examples:

@@ -33,11 +33,12 @@ def command(
     device: Device = None,
     as_json: AsJson = False,
 ) -> None:
-    """Find the largest difference between two models' word weights, and the word that shows it.
+    """Find the word whose weight differs most between two models.
 
-    Example: nfa-relu distance fair-coin sticky-coin --max-length 20
-
-    Example: nfa-relu distance --cnf formula.cnf --json
+    \b
+    Examples:
+      nfa-relu distance fair-coin sticky-coin --max-length 20
+      nfa-relu distance --cnf formula.cnf --json
     """
     options: dict[str, Any] = {"above": above, "seconds": seconds, "budget": budget, "device": device}
     if cnf and first is None:

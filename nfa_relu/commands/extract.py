@@ -90,13 +90,12 @@ def command(
 ) -> None:
     """Train an RNN on a language, and extract a DFA from it.
 
-    Examples:
-
     \b
-    nfa-relu extract tomita3 --cell gru --method lstar -o tomita3.jff
-    nfa-relu extract machine.json --method all --save-network rnn.safetensors
-    nfa-relu extract rnn.safetensors --method kmeans --clusters 15
-    nfa-relu extract brackets --reference typical --plot errors.html
+    Examples:
+      nfa-relu extract tomita3 --cell gru --method lstar -o tomita3.jff
+      nfa-relu extract machine.json --method all --save-network rnn.safetensors
+      nfa-relu extract rnn.safetensors --method kmeans --clusters 15
+      nfa-relu extract brackets --reference typical --plot errors.html
     """
     import torch
 

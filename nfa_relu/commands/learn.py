@@ -30,7 +30,9 @@ def command(
 ) -> None:
     """Learn an automaton from labelled words.
 
-    Example: nfa-relu learn words.tsv -o learned.jff --seconds 30
+    \b
+    Examples:
+      nfa-relu learn words.tsv -o learned.jff --seconds 30
     """
     check_output(output, formats.WRITE_FORMATS, [examples])
     data = read_file(examples)

@@ -5,9 +5,13 @@ from nfa_relu.experiments.paper_table import LEGEND, table
 
 
 def command(seed: Seed = 0, device: Device = None, as_json: AsJson = False) -> None:
-    """Run the paper's six experiments in both settings, and set the results beside the paper's.
+    """Run the paper's six experiments in both settings.
 
-    Example: nfa-relu reproduce paper --json
+    The results stand beside the paper's own.
+
+    \b
+    Examples:
+      nfa-relu reproduce paper --json
     """
     from rich.console import Console
     from rich.table import Table

@@ -32,14 +32,15 @@ def command(
     device: Device = None,
     as_json: AsJson = False,
 ) -> None:
-    """Train RNNs on the Tomita languages, extract by every method, and compare with the thesis.
+    """Train RNNs on the Tomita languages, and extract by every method.
 
-    Examples:
+    The results stand beside the thesis's own.
 
     \b
-    nfa-relu reproduce thesis                  the quick grid, under five minutes
-    nfa-relu reproduce thesis --cell gru --language tomita3
-    nfa-relu reproduce thesis --full           stop it at any time; run it again to go on
+    Examples:
+      nfa-relu reproduce thesis                  the quick grid, under five minutes
+      nfa-relu reproduce thesis --cell gru --language tomita3
+      nfa-relu reproduce thesis --full           stop it at any time; run it again to go on
     """
     import torch
 

@@ -27,9 +27,10 @@ def command(
     """Finite automata as ReLU networks. With no command, opens the app.
 
     \b
-    nfa-relu
-    nfa-relu --host 0.0.0.0 --port 8080 --no-browser
-    nfa-relu run machine.jff abb aba
+    Examples:
+      nfa-relu
+      nfa-relu --host 0.0.0.0 --port 8080 --no-browser
+      nfa-relu run machine.jff abb aba
     """
     if context.invoked_subcommand:
         return

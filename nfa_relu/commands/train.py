@@ -37,9 +37,13 @@ def command(
     device: Device = None,
     as_json: AsJson = False,
 ) -> None:
-    """Train an automaton's network, read an automaton off the weights, and compare the two exactly.
+    """Train an automaton's network under a mask.
 
-    Example: nfa-relu train tomita4 --mask decoys --noise 0.05 -o found.json
+    Then read an automaton off the weights, and compare the two exactly.
+
+    \b
+    Examples:
+      nfa-relu train tomita4 --mask decoys --noise 0.05 -o found.json
     """
     nfa, settings = open_automaton(file), Settings(mask, start, epochs, words, rate, noise, decoys, l1, seed)
     check_trainable(nfa, settings)

@@ -88,6 +88,8 @@ def test_compare_exit_status(call):
     ("arguments", "cause"),
     [
         (["run", "absent.jff", "a"], "No such file"),
+        (["run", "tomita1", "--trac"], "--trace"),
+        (["convert", "tomita1"], "Missing argument"),
         (["run", "tomita9", "a"], "not an example"),
         (["run", "regex:(a", "a"], "never closed"),
         (["convert", "tomita1", "out.pdf"], "must end in"),
@@ -103,7 +105,7 @@ def test_bad_input_is_one_line_and_loses_nothing(call, tmp_path, arguments, caus
     assert {file.name: file.read_text(encoding="utf-8") for file in (tmp_path / "class").iterdir()} == SAMPLES
 
 
-@pytest.mark.parametrize("name", ["run", "convert", "compare"])
+@pytest.mark.parametrize("name", ["run", "convert", "compare", "train", "learn", "extract", "distance"])
 def test_help_has_examples(call, name):
     assert f"  nfa-relu {name} " in call(name, "--help")[1]
 
