@@ -19,10 +19,11 @@ def show_title() -> None:
 
 
 def back_button() -> None:
-    """Where the canvas's Undo is out of reach: after opening a result, or a file too large to draw."""
+    """Where the canvas's Undo is out of reach: after a result or a huge file, and in a new tab."""
     if before := session.current().before:
-        label = f"Back to {plain(before[1][: _LONGEST_TITLE // 2])}"
-        st.button(label, icon=":material/undo:", on_click=session.adopt, args=before, key="back")
+        label = f"Back to {plain(before.title[: _LONGEST_TITLE // 2])}"
+        arguments = before.automaton.draft, before.title, before.word
+        st.button(label, icon=":material/undo:", on_click=session.adopt, args=arguments, key="back")
 
 
 def example_picker() -> None:

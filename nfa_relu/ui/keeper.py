@@ -1,8 +1,12 @@
-"""The workspace in the tab's own storage, so that a refresh or a restarted server loses nothing."""
+"""The workspace in the tab's own storage, so that a refresh or a restarted server loses nothing.
+
+The last drawing is also kept in the browser's storage, which outlasts the tab.
+"""
 
 import json
 import time
-from typing import Literal
+from contextlib import suppress
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -10,13 +14,14 @@ from nfa_relu.errors import InputError
 from nfa_relu.ui import session
 from nfa_relu.ui.components import mount
 from nfa_relu.ui.editor import last_answer, take_edits
-from nfa_relu.ui.session import Automaton, Workspace
+from nfa_relu.ui.session import Automaton, Earlier, Workspace
 from nfa_relu.views.links import LINK_KEYS, read_link, unpack
 
 _KEY = "keeper"
 _COOKIE = "nfa-relu-kept"  # set by keeper.js; a browser without it has nothing stored, and is not asked
 MAX_STORED = 4_500_000  # browsers allow about five million characters
 _MAX_UNPACKED = 200_000_000
+_DAMAGED = (ValueError, KeyError, TypeError, AttributeError)
 _TEXT_FIELDS = ("title", "word", "owner", "revision", "opening")
 
 
@@ -33,31 +38,47 @@ def restore() -> bool:
     answer = mount(_KEY, "keeper-ask", {"ask": True}, on_stored_change=lambda: None).stored
     if answer is None:
         return False
-    try:
-        stored = json.loads(answer)
+    with suppress(*_DAMAGED):  # a new tab has nothing stored, and starts with the example
+        stored = json.loads(answer["workspace"])
         session.use(
             Workspace(
-                Automaton(unpack(stored["automaton"], _MAX_UNPACKED)),
+                _earlier(stored).automaton,
                 notes=tuple(map(str, stored["notes"])),
                 canvas_edits=int(stored["canvas_edits"]),
+                before=stored["before"] and _earlier(stored["before"]),
                 extras={key: str(value) for key, value in stored["extras"].items()},
                 **{name: str(stored[name]) for name in _TEXT_FIELDS},  # type: ignore[arg-type]
             )
         )
-    except (ValueError, KeyError, TypeError, AttributeError):
-        session.current()  # a new tab has nothing stored, and starts with the example
+        return True
+    workspace = session.current()
+    with suppress(*_DAMAGED):
+        workspace.before = _earlier(json.loads(answer["drawing"]))
     return True
+
+
+def _earlier(stored: dict[str, Any]) -> Earlier:
+    automaton = Automaton(unpack(stored["automaton"], _MAX_UNPACKED))
+    return Earlier(automaton, str(stored["title"]), str(stored["word"]))
+
+
+def _stored(earlier: Earlier | None) -> dict[str, str] | None:
+    """None for one so large that it could crowd the current automaton out."""
+    if earlier is None or len(earlier.automaton.packed) > MAX_STORED // 10:
+        return None
+    return earlier._asdict() | {"automaton": earlier.automaton.packed}
 
 
 def keep(moment: Literal["before", "after"], unless: str = "") -> str:
     """Store the workspace unless it reads `unless`, and return what it reads."""
     workspace = session.current()
     stored = {name: getattr(workspace, name) for name in (*_TEXT_FIELDS, "notes", "canvas_edits", "extras")}
-    text = json.dumps(stored | {"automaton": workspace.automaton.packed})
+    text = json.dumps(stored | {"automaton": workspace.automaton.packed, "before": _stored(workspace.before)})
     if text != unless:
         # The number tells the browser which is newer, whichever it happens to run last.
         data = {
             "store": text if len(text) <= MAX_STORED else "",
+            "drawing": workspace.is_drawn and _stored(workspace.as_earlier()),
             "number": time.time(),
             "revision": workspace.revision,
             "canvasEdits": last_answer()["number"],

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import streamlit as st
 from streamlit import runtime
@@ -49,6 +49,12 @@ class Automaton:
         return pack(self.draft)
 
 
+class Earlier(NamedTuple):
+    automaton: Automaton
+    title: str
+    word: str
+
+
 @dataclass
 class Workspace:
     automaton: Automaton
@@ -60,13 +66,20 @@ class Workspace:
     opening: str = field(default_factory=new_token)  # changes when the server, not the user, sets the word
     revision: str = field(default_factory=new_token)  # changes with any edit not made on the canvas
     canvas_edits: int = 0  # how many edits the canvas has sent in this revision
-    # The draft, title and word that a result or a huge file displaced.
-    before: tuple[Draft, str, str] | None = None
+    before: Earlier | None = None  # what a result or a huge file displaced, or what another tab drew
     extras: dict[str, str] = field(default_factory=dict)  # other pages' work, kept with the rest
 
     @property
     def draft(self) -> Draft:
         return self.automaton.draft
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether this is the user's own work, which no file or link holds."""
+        return bool(self.draft.states) and (self.title == BLANK_TITLE or self.title.endswith(_EDITED))
+
+    def as_earlier(self) -> Earlier:
+        return Earlier(self.automaton, self.title, self.word)
 
     @property
     def description(self) -> str:
@@ -139,7 +152,7 @@ def require_nfa() -> NFA:
 def adopt(draft: Draft, title: str, word: Word | None = None, notes: Iterable[str] = ()) -> None:
     """Make `draft` the current automaton. A `str` word is text as typed; with none, one is suggested."""
     workspace = current()
-    workspace.before = None if is_drawable(draft) else (workspace.draft, workspace.title, workspace.word)
+    workspace.before = None if is_drawable(draft) else workspace.as_earlier()
     change(draft)
     workspace.title, workspace.notes = title, tuple(notes)
     nfa = workspace.automaton.nfa
@@ -180,8 +193,8 @@ def set_word(word: Word, step: int = 0) -> None:
 def open_in_stepper(draft: Draft, title: str, word: Word | None = None) -> None:
     """Adopt `draft` and go to the Step page. Call it from the page's body, not from a callback."""
     workspace = current()
-    is_result = workspace.before and not workspace.title.endswith(_EDITED) and is_drawable(workspace.draft)
-    before = workspace.before if is_result else (workspace.draft, workspace.title, workspace.word)
+    is_result = workspace.before and not workspace.is_drawn and is_drawable(workspace.draft)
+    before = workspace.before if is_result else workspace.as_earlier()
     adopt(draft, title, word)
-    workspace.before = before if before and before[0] != draft else None
+    workspace.before = before if before and before.automaton.draft != draft else None
     st.switch_page(STEP_PAGE)

@@ -42,6 +42,19 @@ def test_by_keyboard_alone_and_faster_than_the_server(page):
     assert nfa.positions["x"][1] == nfa.positions["q1"][1] + 10
 
 
+def test_a_drawing_outlives_its_tab(page):
+    do.start_blank(page)
+    page.mouse.dblclick(300, 400)
+    page.wait_for_function("localStorage['nfa-relu.drawing']")
+    later = page.context.new_page()
+    page.close()
+    do.open_app(later)
+    do.expect_status(later, "Step 0 of 5 {q0}")
+    later.reload()
+    later.get_by_role("button", name="Back to My automaton").click()
+    expect(later.locator(".stage .node")).to_have_count(1)
+
+
 def test_by_touch_with_a_visible_epsilon(new_page):
     page = new_page(has_touch=True)
     do.start_blank(page)

@@ -72,18 +72,21 @@ export function mountOnce(parent, build) {
 }
 
 // Storage may be full or forbidden; the page then simply does not remember.
-export const tabStorage = {
+const storage = (kind) => ({
   read(key) {
     try {
-      return sessionStorage.getItem(`nfa-relu.${key}`) ?? "";
+      return window[kind].getItem(`nfa-relu.${key}`) ?? "";
     } catch {
       return "";
     }
   },
   write(key, text) {
     try {
-      sessionStorage.removeItem(`nfa-relu.${key}`);
-      sessionStorage.setItem(`nfa-relu.${key}`, text);
+      window[kind].removeItem(`nfa-relu.${key}`);
+      window[kind].setItem(`nfa-relu.${key}`, text);
     } catch {}
   },
-};
+});
+
+export const tabStorage = storage("sessionStorage");
+export const browserStorage = storage("localStorage");

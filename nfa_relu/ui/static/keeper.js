@@ -1,5 +1,5 @@
 // Keeps the workspace in the tab's storage, and hands it back to a new session.
-import { component, tabStorage } from "./dom.js";
+import { browserStorage, component, tabStorage } from "./dom.js";
 
 const PATIENCE_MS = 300;
 
@@ -12,10 +12,11 @@ function sendOvertakenEdits(data, setStateValue) {
 }
 
 export default component(({ data, setStateValue }) => {
-  if (data.ask) setStateValue("stored", tabStorage.read("workspace"));
+  if (data.ask) setStateValue("stored", { workspace: tabStorage.read("workspace"), drawing: browserStorage.read("drawing") });
   else if (!(window.nfaReluKept > data.number)) {
     window.nfaReluKept = data.number;
     tabStorage.write("workspace", data.store);
+    if (data.drawing) browserStorage.write("drawing", JSON.stringify(data.drawing));
     document.cookie = "nfa-relu-kept=1; path=/; max-age=31536000; samesite=lax";
     const { number } = JSON.parse(tabStorage.read("canvas") || "{}");
     if (number > data.canvasEdits) setTimeout(sendOvertakenEdits, PATIENCE_MS, data, setStateValue);
