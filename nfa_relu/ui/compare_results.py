@@ -98,8 +98,12 @@ def _show_table(reference: Titled, marks: list[Mark]) -> None:
 
 def _table_row(mark: Mark) -> dict[str, Any]:
     row = {_OPEN: _OPEN} | mark.row() | {"verdict": f"{_SIGNS[mark.verdict]} {mark.verdict}"}
-    # The sign also keeps a word such as [a,b] or :material/x: from being read as a menu or an icon.
-    return row | {column: f"▸ {row[column]}" if row[column] else None for column in _WORD_COLUMNS}
+    return row | {column: _button_label(row[column]) for column in _WORD_COLUMNS}
+
+
+def _button_label(word: str) -> str | None:
+    """In quotes where the table would take it for a menu, as [a,b], or for an icon."""
+    return f"“{word}”" if word.lstrip().startswith(("[", ":")) else word or None
 
 
 @st.dialog("Beside the reference", width="large")
