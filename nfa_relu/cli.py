@@ -16,7 +16,12 @@ from nfa_relu.errors import InputError
 
 
 def build_app() -> typer.Typer:
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
     reproduce = typer.Typer(help="Run the experiments of the paper or the thesis.")
     app.add_typer(reproduce, name="reproduce")
     for _, name, _ in pkgutil.iter_modules(commands.__path__):

@@ -22,3 +22,7 @@ def quote(value: object) -> str:
 def check_limit(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise InputError(f"Too many {what}: {count:,}, and the limit is {limit:,}.")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from nfa_relu.formats.submissions import Submission
     from nfa_relu.marking import Mark
 
-_WIDEST_COLUMN = 48
+_WIDEST_COLUMN = 120
 _EXIT_STATUS = {"different": 1, "unreadable": 2, "undecided": 3}  # the first that applies
 
 
@@ -45,7 +45,16 @@ def command(
     from nfa_relu import marking
 
     if csv:
-        inputs.check_output(csv, inputs=[reference, *files])
+        inputs.check_output(csv, inputs=[reference])
+        # With the name left out, as in `--csv *.jff`, the first submission would be taken for it.
+        if (
+            csv.is_file()
+            and (held := read_file(csv))
+            and not held.startswith(marking.report_csv([]).rstrip())
+        ):
+            raise InputError(
+                f"Cannot write {quote(str(csv))}: it exists, and is not an earlier table of marks."
+            )
     records = marking.mark_files(inputs.open_automaton(reference), _submissions(files, csv), budget)
     if sys.stderr.isatty():
         records = with_progress(records, lambda mark: inputs.printable(mark.name))
@@ -70,24 +79,19 @@ def command(
 
 
 def _problem(mark: "Mark") -> str:
-    return inputs.printable(f"{mark.name}: {mark.notes[0]}")
+    note = mark.notes[0]
+    return inputs.printable(note if quote(mark.name) in note else f"{mark.name}: {note}")
 
 
 def _submissions(names: list[str], report: Path | None) -> Iterator["Submission"]:
     from nfa_relu.formats.submissions import Submission, files_under, from_disk
-    from nfa_relu.marking import report_csv
 
     for name in names:
         if not inputs.is_path(name):
             yield Submission(name, write(inputs.open_automaton(name), ".json"))
             continue
         for path in files_under(Path(name)):
-            if report and report.is_file() and path.is_file() and path.samefile(report):
-                if not read_file(path).startswith(
-                    report_csv([]).rstrip()
-                ):  # an earlier report may be replaced
-                    raise InputError(f"Cannot write {quote(str(report))}: it is one of the files being read.")
-            else:
+            if not (report and report.is_file() and path.is_file() and path.samefile(report)):
                 yield from_disk(path)
 
 

@@ -147,6 +147,9 @@ def command(
     print(report.to_text())
     if output:
         print("\n" + printable(f"Saved the DFA from {report.title(chosen)} as {output}."))
+    for what, path in (("network", save_network), ("plot", plot)):
+        if path:
+            print(printable(f"Saved the {what} as {path}."))
 
 
 def _network(source: str, training: Training, device: str | None) -> tuple[Recogniser, Iterable[Epoch]]:

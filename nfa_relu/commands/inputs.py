@@ -11,6 +11,7 @@ from pathlib import Path
 from nfa_relu import formats
 from nfa_relu.automata.examples import EXAMPLES, example
 from nfa_relu.automata.nfa import NFA
+from nfa_relu.automata.regex import reading_notes
 from nfa_relu.errors import InputError, quote
 from nfa_relu.formats.files import FilePath, read_file, write_file
 
@@ -47,18 +48,20 @@ def is_path(name: str) -> bool:
 def open_automaton(source: FilePath) -> NFA:
     """The automaton in a file, a named example, or `regex:PATTERN`. Notes go to standard error."""
     name = str(source)
+    if name.startswith(REGEX_PREFIX):
+        nfa = NFA.from_regex(pattern := name.removeprefix(REGEX_PREFIX))
+        print_notes(name, reading_notes(pattern))
+        return nfa
     if not is_path(name):
-        return (
-            NFA.from_regex(name.removeprefix(REGEX_PREFIX))
-            if name.startswith(REGEX_PREFIX)
-            else example(name)
-        )
+        return example(name)
     try:
         data = read_file(name)
     except InputError as error:
         if Path(name).suffix:
             raise
-        raise InputError(f"{error} It is not an example either: {', '.join(EXAMPLES)}.") from None
+        if set(name) & set("|*("):
+            raise InputError(f"{error} Put {REGEX_PREFIX} before a regular expression.") from None
+        raise InputError(f"{error} It is not an example NFA either: {', '.join(EXAMPLES)}.") from None
     with about(name):
         nfa, notes = formats.read(data, name)
     print_notes(name, notes)

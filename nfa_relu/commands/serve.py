@@ -23,6 +23,7 @@ def command(
     ] = LOOPBACK[0],
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
     device: Device = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version, and exit.")] = False,
 ) -> None:
     """Finite automata as ReLU networks. With no command, opens the app.
 
@@ -32,6 +33,11 @@ def command(
       nfa-relu --host 0.0.0.0 --port 8080 --no-browser
       nfa-relu run machine.jff abb aba
     """
+    if version:
+        from importlib import metadata
+
+        print(metadata.version("nfa-relu"))
+        raise typer.Exit
     if context.invoked_subcommand:
         return
     if device:

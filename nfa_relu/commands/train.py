@@ -80,6 +80,7 @@ def command(
         f"(a constant answer: {last.constant_accuracy:.1%})",
         f"Read-off automaton  {last.automaton_accuracy:.1%} on held-out words",
         f"Exact verdict       {last.comparison.verdict}. {printable(verdict_text(nfa, last.comparison))}",
+        *(printable(f"Saved {path}.") for path in (output, weights, history) if path),
         sep="\n",
     )
 

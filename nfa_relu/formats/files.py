@@ -11,6 +11,7 @@ from nfa_relu.errors import InputError, quote
 MAX_FILE_BYTES = 32 * 2**20
 
 FilePath = str | os.PathLike[str]
+_BINARY = "The file is binary, not text."
 
 
 def check_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
@@ -24,12 +25,12 @@ def decode(data: bytes) -> str:
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
+        if b"\0" in data:
+            raise InputError(_BINARY) from None
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"The file is binary, or its text is not UTF-8 (see line {line}). Save it as UTF-8 text."
-        ) from None
+        raise InputError(f"The text is not UTF-8 (see line {line}). Save it as UTF-8.") from None
     if "\0" in text:
-        raise InputError("The file is binary, not text.")
+        raise InputError(_BINARY)
     if not text.strip():
         raise InputError("The file is empty.")
     return text

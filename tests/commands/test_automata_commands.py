@@ -84,6 +84,10 @@ def test_compare_exit_status(call):
     assert (status, row["wrongly_accepted"], row["wrongly_rejected"]) == (1, None, [])
 
 
+def test_a_textbook_plus_is_remarked_on(call):
+    assert "For 'or', write |" in call("compare", "regex:(a+b)*abb", "ends-with-abb")[2]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -96,7 +100,9 @@ def test_compare_exit_status(call):
         (["convert", "tomita1", "nowhere/out.jff"], "no such folder"),
         (["convert", "class/seven.jff", "class/seven.jff"], "being read"),
         (["compare", "tomita1", "absent.jff"], "No such file"),
-        (["compare", "tomita1", "class", "--csv", "class/grid.csv"], "being read"),
+        (["compare", "tomita1", "class", "--csv", "class/grid.csv"], "not an earlier table"),
+        (["compare", "tomita1", "--csv", "class/seven.jff", "class/plain.dot"], "not an earlier table"),
+        (["run", "(a|b)*", "a"], "Put regex: before"),
     ],
 )
 def test_bad_input_is_one_line_and_loses_nothing(call, tmp_path, arguments, cause):
