@@ -10,7 +10,7 @@ from nfa_relu import formats
 from nfa_relu.automata.comparison import DEFAULT_BUDGET, Verdict, compare
 from nfa_relu.automata.nfa import NFA
 from nfa_relu.automata.text import show_word
-from nfa_relu.errors import InputError
+from nfa_relu.errors import InputError, counted
 from nfa_relu.formats.builder import some_of
 from nfa_relu.formats.rows import write_rows
 from nfa_relu.formats.submissions import Submission, unpacked
@@ -135,8 +135,8 @@ def summary(marks: Sequence[Mark]) -> str:
     languages = len({mark.group for mark in marks if mark.verdict == "different"})
     parts = {verdict: f"{count:,} {verdict}" for verdict, count in counts.items() if count}
     if counts["different"] > 1:
-        parts["different"] += f" ({languages:,} language{'s' * (languages != 1)})"
-    return f"{len(marks):,} file{'s' * (len(marks) != 1)}: {', '.join(parts.values())}."
+        parts["different"] += f" ({counted(languages, 'language')})"
+    return f"{counted(len(marks), 'file')}: {', '.join(parts.values())}."
 
 
 def report_csv(marks: Iterable[Mark]) -> bytes:

@@ -13,5 +13,5 @@ with right:
         st.markdown(
             "Many networks train at once from random weights, an automaton is read off each, and the "
             "simplest that fits is kept. State merging gives a second opinion. A fifth of the words is held "
-            "out to score the result.\n\nThe words here are an example: press **Learn** to find their rule."
+            "out to score the result.\n\nKeep the example or put in your own words, and press **Learn**."
         )

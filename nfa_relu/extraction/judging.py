@@ -12,6 +12,7 @@ import numpy as np
 
 from nfa_relu.automata.comparison import Comparison
 from nfa_relu.automata.text import show_word
+from nfa_relu.errors import counted
 from nfa_relu.extraction.extractors import Extraction
 from nfa_relu.extraction.origin import Origin
 from nfa_relu.extraction.queries import network_verdicts
@@ -49,7 +50,7 @@ class Assessment:
     def about_run(self) -> str:
         found, states = self.extraction, len(self.extraction.dfa.states)
         before = f" ({found.raw_states:,} before minimising)" if found.raw_states > states else ""
-        return f"{states:,} state{'s' * (states > 1)}{before} in {found.seconds:.2f} s."
+        return f"{counted(states, 'state')}{before} in {found.seconds:.2f} s."
 
     def about_limit(self) -> str | None:
         limit = self.extraction.cut_short

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from nfa_relu.automata.nfa import NFA
+from nfa_relu.errors import counted
 from nfa_relu.training.samples import Labelled
 
 Method = Literal["gradient descent", "state merging", "a constant answer"]
@@ -41,7 +42,7 @@ class Learned:
         """The result in sentences, which claim no more than the words can show."""
         states, moves = len(self.nfa.states), len(self.nfa.transitions)
         lines = [
-            f"{states} state{'s' * (states != 1)} and {moves} transition{'s' * (moves != 1)}, "
+            f"{counted(states, 'state')} and {counted(moves, 'transition')}, "
             f"found by {self.method} in {self.seconds:.1f} s.",
             f"It fits all {self.words:,} distinct words, which proves nothing about other words."
             if self.fits

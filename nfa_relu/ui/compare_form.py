@@ -8,6 +8,7 @@ import streamlit as st
 from nfa_relu import formats
 from nfa_relu.automata.examples import EXAMPLES, example
 from nfa_relu.automata.nfa import NFA
+from nfa_relu.automata.regex import reading_notes
 from nfa_relu.errors import InputError
 from nfa_relu.formats.submissions import Submission, is_litter
 from nfa_relu.marking import Mark, mark_files
@@ -37,13 +38,15 @@ def marking_job(reference: NFA, files: list[Submission], *, title: str) -> Itera
 
 def show_form() -> Titled | None:
     """Returns the reference, once there is one."""
+    job = jobs.find(SLOT)
+    if job and job.records and job.records[0].total > 1:
+        st.session_state["compare-class"] = job.args[1]
     left, right = st.columns(2, gap="large")
     reference, files = None, []
     with left, reporting():
         reference = _choose_reference()
     with right, reporting():
         files = _choose_files()
-    job = jobs.find(SLOT)
     files = files or (job.args[1] if job else [])
     if reference and files and not (job and job.args == (reference.nfa, files)):
         start_marking(reference, files)
@@ -97,13 +100,22 @@ def _choose_files() -> list[Submission]:
     if source not in (_FILES, _FOLDER):
         other = _choose_one("other", source)
         return [Submission(other.title, formats.render(other.nfa, ".json").data)] if other else []
+    # An uploader comes back empty, and a late file must not take the place of the class.
+    key, _ = session.steered(f"compare-{source.lower()}", None)
+    if key not in st.session_state:
+        st.session_state["compare-earlier"] = st.session_state.get("compare-class", [])
     uploads = st.file_uploader(
         "Automata or ZIP archives",
         accept_multiple_files="directory" if source == _FOLDER else True,
         label_visibility="collapsed",
-        key=f"compare-{source.lower()}",
+        key=key,
     )
-    return [Submission(file.name, file.getvalue()) for file in uploads if not is_litter(file.name)]
+    files = [Submission(file.name, file.getvalue()) for file in uploads if not is_litter(file.name)]
+    earlier: list[Submission] = st.session_state["compare-earlier"]
+    if files and not (earlier and st.checkbox("Add to the files marked before", True)):
+        return files
+    names = {file.name for file in files}
+    return [file for file in earlier if file.name not in names] + files
 
 
 def _choose_one(side: str, source: str) -> Titled | None:
@@ -115,6 +127,8 @@ def _choose_one(side: str, source: str) -> Titled | None:
             key=f"{side}-regex",
             persist_state="session",
         )
+        for note in reading_notes(pattern):
+            show_note(note)
         return Titled(pattern, NFA.from_regex(pattern)) if pattern.strip() else None
     if source == _EXAMPLE:
         name = st.selectbox(

@@ -1,5 +1,6 @@
 """The marks as a table, and one file beside the reference with its counterexample replayed on both."""
 
+from posixpath import commonpath, dirname
 from typing import Any
 
 import streamlit as st
@@ -63,9 +64,6 @@ def _show_progress(job: Job) -> None:
 
 def _show_table(reference: Titled, marks: list[Mark]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            f"**{summary(marks)}** &ensp; :gray[Reference: {_short(reference.title)}]", width="stretch"
-        )
         st.download_button(
             "Download marks.csv",
             lambda: report_csv(marks),
@@ -73,15 +71,21 @@ def _show_table(reference: Titled, marks: list[Mark]) -> None:
             icon=":material/download:",
             on_click="ignore",
         )
+        st.markdown(
+            f"**{summary(marks)}** &ensp; :gray[Reference: {_short(reference.title)}]", width="stretch"
+        )
+    folder = commonpath([dirname(mark.name).lstrip("/") for mark in marks])
+    longest = max(len(mark.name) for mark in marks) - len(folder)
     buttons = {
         column: st.column_config.ButtonColumn(alignment="left", key=f"marks-{column}")
         for column in _WORD_COLUMNS
     } | {_OPEN: st.column_config.ButtonColumn("", width=80, key=f"marks-{_OPEN}")}
     st.dataframe(
-        [_table_row(mark) for mark in marks],
+        [_table_row(mark) | {"file": mark.name.removeprefix(f"{folder}/")} for mark in marks],
         height=min(350, 38 + 35 * len(marks)),
         column_config=buttons
         | {
+            "file": st.column_config.TextColumn(width=min(240, 30 + 7 * longest)),
             "group": st.column_config.NumberColumn(help="Files in one group accept the same words."),
             "states": st.column_config.NumberColumn(),
             "notes": st.column_config.TextColumn(width="large"),
@@ -89,7 +93,7 @@ def _show_table(reference: Titled, marks: list[Mark]) -> None:
         placeholder="",
         key="marks",
     )
-    st.caption("Click a word to replay it on both automata. Files in one group accept the same words.")
+    st.caption("Open a file for its notes in full, or click a word to replay it. A group has one language.")
     for column in buttons:
         if (click := st.session_state.get(f"marks-{column}")) and click.row < len(marks):
             _open_pair(reference, marks[click.row], column)

@@ -7,6 +7,7 @@ import streamlit as st
 from nfa_relu.automata.nfa import NFA
 from nfa_relu.automata.to_regex import to_regex
 from nfa_relu.automata.transform import determinise, minimise, remove_epsilon
+from nfa_relu.errors import counted
 from nfa_relu.ui import job_panel, jobs, session
 from nfa_relu.ui.diagram import show_diagram
 from nfa_relu.ui.messages import plain
@@ -32,7 +33,7 @@ def transformed(nfa: NFA, choice: str) -> Iterator[tuple[str, NFA]]:
 
 def _size(nfa: NFA) -> str:
     counts = ((len(nfa.states), "state"), (len(nfa.transitions), "move"))
-    return ":gray[" + ", ".join(f"{count:,} {what}{'s' * (count != 1)}" for count, what in counts) + "]"
+    return ":gray[" + ", ".join(counted(count, what) for count, what in counts) + "]"
 
 
 def show_transform() -> None:

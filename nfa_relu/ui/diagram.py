@@ -16,8 +16,9 @@ def show_diagram(
     weights: Mapping[Transition, float] | None = None,
     active: Collection[str] = (),
     height: int = 280,
+    stray: Collection[Transition] = (),
 ) -> None:
-    """With `weights` (0 to 1), each move fades or thickens. The layout depends on `draft` alone."""
+    """Moves fade or thicken with their `weights` (0 to 1), and `stray` ones are then red."""
     scene, problem = drawing(draft)
     if problem:
         show_note(problem)
@@ -25,17 +26,15 @@ def show_diagram(
         st.caption(f"{len(draft.states):,} states and {len(draft.transitions):,} moves: too many to draw.")
         return
     labels = (*draft.alphabet, "")
-    strengths = weights and [
-        [
-            float(weights.get((draft.states[arrow["source"]], labels[a], draft.states[arrow["target"]]), 0))
-            for a in arrow["symbols"]
-        ]
-        for arrow in scene["arrows"]
+    moves = [
+        [(draft.states[arrow["source"]], labels[a], draft.states[arrow["target"]]) for a in arrow["symbols"]]
+        for arrow in (scene["arrows"] if weights else ())
     ]
     data = {
         "scene": scene,
         "alphabet": [*draft.alphabet, "ε"],
-        "weights": strengths or None,
+        "weights": [[float((weights or {}).get(move, 0)) for move in arrow] for arrow in moves],
+        "stray": [[move in stray for move in arrow] for arrow in moves],
         "active": [draft.state_index[state] for state in active],
         "height": height,
     }

@@ -54,7 +54,7 @@ def show_form() -> str:
             opened = st.button("Extract from it", disabled=upload is None)
         job = jobs.find(SLOT)
         if job and not (start or opened) and (reason := _mismatch(job, name, training)):
-            st.caption(reason, width=230)
+            st.markdown(f":orange[:material/history: {reason}]", width=250)
     methods = [Extracting(method, seconds=EXTRACTION_SECONDS, seed=training.seed) for method in METHODS]
     with st.container(key="extract-problem"), reporting(earlier_results=job is not None):
         if start or opened:
@@ -88,14 +88,17 @@ def _mismatch(job: jobs.Job, name: str, training: Training) -> str | None:
         is_same = job.args[1] == training and _language(name).dfa == language.dfa
     except InputError:
         is_same = False
-    return None if is_same else "Below: a run with other choices."
+    return None if is_same else f"Below: the earlier run, on {_name_of(language, 'another automaton')}."
+
+
+def _name_of(language: Language, otherwise: str) -> str:
+    return next((title for title in (*_TOMITA, _BRACKETS) if _language(title).dfa == language.dfa), otherwise)
 
 
 def _fill(job: jobs.Job | None) -> None:
     name, training = "Tomita 3", Training()
     if job and isinstance(language := job.args[0], Language):
-        known = (title for title in (*_TOMITA, _BRACKETS) if _language(title).dfa == language.dfa)
-        name, training = next(known, _CURRENT), job.args[1]
+        name, training = _name_of(language, _CURRENT), job.args[1]
     values = {
         key: getattr(training, key)
         for key in ("cell", "units", "seed", "sampling", "labels", "words", "seconds")

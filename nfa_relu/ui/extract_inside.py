@@ -3,6 +3,7 @@
 import streamlit as st
 
 from nfa_relu.automata.text import read_word, show_word
+from nfa_relu.errors import counted
 from nfa_relu.extraction.settings import METHODS
 from nfa_relu.extraction.tables import Floats
 from nfa_relu.ui.extract_run import WORD_KEY, Run, checked_word, cluster_slider, dfa_buttons
@@ -87,7 +88,7 @@ def _show_outcomes(run: Run) -> None:
         found = run.result(method).assessment
         size = len(found.extraction.dfa.states)
         outcome = ":green[exactly the target]" if found.exact else ":red[not the target]"
-        lines.append(f"**{plain(METHODS[method])}** gives {size:,} state{'s' * (size > 1)}, {outcome}")
+        lines.append(f"**{plain(METHODS[method])}** gives {counted(size, 'state')}, {outcome}")
     if run.mistakes and run.mistakes.words:
         word = show_word(run.mistakes.words[0].word, run.alphabet)
         lines.append(f"**The network itself** is :red[wrong on] {plain(word)}")

@@ -98,7 +98,8 @@ def follow_link() -> str:
             link = read_link(query)
             if link.draft is not None:
                 session.adopt(link.draft, link.title, link.word, link.notes)
-            session.set_word(session.current().word if link.word is None else link.word, link.step)
+            word = session.current().word if link.word is None else link.word
+            session.set_word(word, link.step, filter(None, query.get("show", "").split(",")))
     except InputError as error:
         return str(error)
     return ""

@@ -14,6 +14,7 @@ from nfa_relu.automata.examples import DEFAULT_EXAMPLE, EXAMPLES, example
 from nfa_relu.automata.nfa import NFA, Draft, UnfinishedError, Word
 from nfa_relu.automata.text import write_word
 from nfa_relu.automata.witnesses import suggested_words
+from nfa_relu.errors import counted
 from nfa_relu.views.layout import is_drawable
 from nfa_relu.views.links import pack
 
@@ -61,6 +62,7 @@ class Workspace:
     title: str
     word: str
     step: int = 0
+    views: tuple[str, ...] = ()  # the stepper's tools that a link opens
     notes: tuple[str, ...] = ()  # how an odd file was read
     owner: str = field(default_factory=new_token)  # secret; names this tab's jobs
     opening: str = field(default_factory=new_token)  # changes when the server, not the user, sets the word
@@ -88,7 +90,7 @@ class Workspace:
             if entry.title == self.title and example(name) == self.draft:
                 return entry.description
         sizes = ((len(self.draft.states), "state"), (len(self.draft.transitions), "move"))
-        return ", ".join(f"{count:,} {what}{'s' * (count != 1)}" for count, what in sizes)
+        return ", ".join(counted(count, what) for count, what in sizes)
 
 
 def current() -> Workspace:
@@ -184,10 +186,10 @@ def rename(title: str, word: str) -> None:
         set_word(word)
 
 
-def set_word(word: Word, step: int = 0) -> None:
+def set_word(word: Word, step: int = 0, views: Iterable[str] = ()) -> None:
     workspace = current()
     workspace.word = word if isinstance(word, str) else write_word(word, workspace.draft.alphabet)
-    workspace.step, workspace.opening = step, new_token()
+    workspace.step, workspace.views, workspace.opening = step, tuple(views), new_token()
 
 
 def open_in_stepper(draft: Draft, title: str, word: Word | None = None) -> None:

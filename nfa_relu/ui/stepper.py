@@ -53,7 +53,8 @@ def show_workspace_stepper(key: str, nfa: NFA, **options: Any) -> None:
     workspace = session.current()
     if request := _request(key, workspace.opening):
         workspace.word, workspace.step = str(request["word"]), 0
-    _show(key, nfa, {"id": workspace.opening, "word": workspace.word, "step": workspace.step}, options)
+    opening = {"id": workspace.opening, "word": workspace.word, "step": workspace.step}
+    _show(key, nfa, opening | {"views": workspace.views}, options)
 
 
 def _request(key: str, opening_id: str) -> dict[str, Any]:
@@ -83,7 +84,7 @@ def _show(
     if options.get("full"):
         data["suggestions"] = _suggestions(nfa)
         if share := request.get("share"):
-            data["share"] = _share(str(share["page"]), text, int(share["step"]))
+            data["share"] = _share(str(share["page"]), text, int(share["step"]), share["views"])
     mount("stepper", key, data, *STEPPER_STYLES, on_request_change=lambda: None)
     return text
 
@@ -110,7 +111,7 @@ def _suggestions(nfa: NFA) -> list[dict[str, Any]]:
     ]
 
 
-def _share(page: str, word: str, step: int) -> dict[str, Any]:
+def _share(page: str, word: str, step: int, views: list[str]) -> dict[str, Any]:
     """The link and, where other machines can reach this one, its QR code as rows of 0 and 1."""
     address, public_name = urlsplit(page), st.get_option("browser.serverAddress")
     is_shared = st.get_option("server.address") not in _LOOPBACK
@@ -120,7 +121,8 @@ def _share(page: str, word: str, step: int) -> dict[str, Any]:
         query = link_query(session.current().automaton.packed, word)
     except InputError as error:
         return {"problem": str(error)}
-    url = address._replace(query=f"{query}&step={step}", fragment="").geturl()
+    query += f"&step={step}" + f"&show={','.join(views)}" * bool(views)
+    url = address._replace(query=query, fragment="").geturl()
     has_code = is_shared and len(url) <= _LARGEST_QR
     code = segno.make_qr(url, error="l", mask=0).matrix if has_code else ()
     return {"url": url, "step": step, "shared": is_shared, "qr": ["".join(map(str, row)) for row in code]}

@@ -8,7 +8,7 @@ import streamlit as st
 from nfa_relu.automata.nfa import NFA
 from nfa_relu.training.settings import MAX_EPOCHS, MAX_WORDS, Mask, Settings, Start, check_trainable
 from nfa_relu.ui import jobs
-from nfa_relu.ui.messages import reporting
+from nfa_relu.ui.messages import reporting, show_note
 
 SLOT = "train"
 MODES: dict[tuple[Mask, Start], str] = {
@@ -52,6 +52,8 @@ def show_form(nfa: NFA) -> None:
         start = st.button("Start training", type="primary", icon=":material/play_arrow:")
     with st.container(key="train-problem"), reporting():
         check_trainable(nfa, settings)
+        if not nfa.accepting:
+            show_note("No state is accepting, so every word is rejected and there is nothing to learn.")
         if start:
             from nfa_relu.training.masked import side_by_side
 

@@ -68,14 +68,17 @@ def _show_run(side: int, nfa: NFA, run: Settings, history: Sequence[Epoch], show
     epoch, name = history[shown], MODES[run.mask, run.start]
     restarts = f" · restarts when stuck: {epoch.restarts}" if epoch.restarts else ""
     line = f'<b style="color:{COLOURS[side]}">{("━━", "╍╍")[side]}</b>'
-    st.html(f"{line} <b>{name}</b> · stray edges: {epoch.stray_edges}, lost: {epoch.lost_edges}{restarts}")
+    edges = f"stray edges (in red): {epoch.stray_edges}, lost: {epoch.lost_edges}"
+    st.html(f"{line} <b>{name}</b> · {edges}{restarts}")
     st.markdown(_VERDICT_STYLE[epoch.comparison.verdict].format(plain(verdict_text(nfa, epoch.comparison))))
     st.markdown(
         f"Held out: soft network **{epoch.soft_accuracy:.1%}** · read-off automaton "
         f"**{epoch.automaton_accuracy:.1%}** · constant answer {epoch.constant_accuracy:.1%}"
     )
     everything = backdrop(nfa, history[0], run.mask != "none")
-    show_diagram(f"train-diagram-{side}", everything or nfa, edge_weights(nfa, epoch.weights), height=180)
+    weights = edge_weights(nfa, epoch.weights)
+    stray = weights.keys() - nfa.transitions
+    show_diagram(f"train-diagram-{side}", everything or nfa, weights, height=180, stray=stray)
     if everything is None:
         st.caption("The diagram has the true edges only; the stray ones are in the heatmap.")
     _show_heatmap(side, nfa, epoch)
@@ -93,7 +96,9 @@ def _show_heatmap(side: int, nfa: NFA, epoch: Epoch) -> None:
         )
     height = min(300, 70 + 20 * len(nfa.states))
     live_plot(f"train-weights-{side}", weight_heatmap(nfa, epoch.weights, first), height)
-    st.caption("Weights: green on true edges, red on stray ones. Every positive weight is an edge.")
+    st.caption(
+        "Green on true edges, red on stray ones. Every positive weight is an edge; faint ones are dashed."
+    )
 
 
 def _show_actions(side: int, nfa: NFA, name: str, history: Sequence[Epoch], epoch: Epoch) -> None:

@@ -4,6 +4,7 @@ from functools import lru_cache, partial
 
 import streamlit as st
 
+from nfa_relu.errors import counted
 from nfa_relu.formats.files import decode
 from nfa_relu.ui import job_panel, jobs
 from nfa_relu.ui import weighted_store as store
@@ -109,8 +110,8 @@ def _show_models(reduction: Reduction, word: tuple[str, ...]) -> None:
                     decorate=decorate,
                 )
             st.caption(
-                f"{len(formula.clauses):,} clauses over {len(formula.names)} variables. "
-                "State 2.1 is clause 2 after one variable."
+                f"{counted(len(formula.clauses), 'clause')} over {counted(len(formula.names), 'variable')}. "
+                "State 2:1 is clause 2 after one variable."
             )
             st.download_button(
                 "Download the PFA", lambda: to_json(reduction.pfa), "formula.json", on_click="ignore"

@@ -11,8 +11,9 @@ from nfa_relu.views.figures import COLOURS, Figure, figure, lines, plot_text
 # Five shapes against eight colours: forty groups before two look alike.
 _SHAPES = ["circle", "square", "diamond", "triangle-up", "cross"]
 _MOST_IN_LEGEND = 20
-_PATH_COLOUR = "#d5452b"
+_PATH_COLOUR = "#9061f9"  # unlike any group's
 _MOST_STEP_LABELS = 40
+_CROWDED = 0.12  # of the picture's size
 
 
 def scatter(
@@ -51,21 +52,33 @@ def scatter(
 def add_path(picture: Figure, path: Floats, word: Sequence[str]) -> None:
     """Arrows from the start state through the state after each symbol."""
     labels = ["start", *(plot_text(f"{step}: {symbol}") for step, symbol in enumerate(word, 1))]
+    size = [np.ptp(np.concatenate([trace[axis] for trace in picture["data"]])) or 1 for axis in "xy"]
+    is_labelled = len(word) <= _MOST_STEP_LABELS
     picture["data"].append(
         {
             "type": "scatter",
-            "mode": "lines+markers+text" if len(word) <= _MOST_STEP_LABELS else "lines+markers",
+            "mode": "lines+markers+text" if is_labelled else "lines+markers",
             "name": "the word",
             "x": path[:, 0].tolist(),
             "y": path[:, 1].tolist(),
-            "text": labels,
-            "textposition": [("top center", "bottom center")[step % 2] for step in range(len(labels))],
+            "hovertext": labels,
+            "text": _shared_labels(path / size) if is_labelled else labels,
+            "textposition": "top center",
             "hoverinfo": "text",
             "cliponaxis": False,
             "line": {"color": _PATH_COLOUR, "width": 2},
             "marker": {"color": _PATH_COLOUR, "symbol": "arrow", "angleref": "previous", "size": 13},
         }
     )
+
+
+def _shared_labels(path: Floats) -> list[str]:
+    """The steps' numbers. Those that land close together are all written at the first of them."""
+    groups: dict[int, list[str]] = {}
+    for step, point in enumerate(path):
+        first = next((other for other in groups if np.hypot(*(path[other] - point)) < _CROWDED), step)
+        groups.setdefault(first, []).append(str(step or "start"))
+    return [f"<b>{', '.join(groups[step])}</b>" if step in groups else "" for step in range(len(path))]
 
 
 def loss_curve(epochs: Sequence[Epoch], at: int | None) -> Figure:

@@ -15,7 +15,7 @@ from nfa_relu.formats.native import from_document, to_document
 
 LINK_VERSION = "1"
 MAX_LINK_LENGTH = 30_000
-LINK_KEYS = ("a", "regex", "example", "word", "step")
+LINK_KEYS = ("a", "regex", "example", "word", "step", "show")
 
 _MAX_UNPACKED_LINK = 4_000_000
 
@@ -53,9 +53,9 @@ def unpack(packed: str, most_bytes: int = _MAX_UNPACKED_LINK) -> Draft:
 
 
 def link_query(packed: str, word: str) -> str:
-    """The part of a link after "?", to which a step can be added."""
+    """The part of a link after "?", to which a step and views can be added."""
     query = urlencode({"a": packed, "word": word})
-    if len(query) > MAX_LINK_LENGTH - 20:
+    if len(query) > MAX_LINK_LENGTH - 100:
         raise InputError(
             f"This automaton and word are too large for a link ({len(query):,} characters, and the limit "
             f"is {MAX_LINK_LENGTH:,}). Export the automaton or the run as a file instead."

@@ -43,7 +43,7 @@ class Reduction:
 
     @cached_property
     def pfa(self) -> PFA:
-        """State `2.1` is clause 2 after one variable, and `2.1✓` the same once it is satisfied."""
+        """State `2:1` is clause 2 after one variable, and `2:1✓` the same once it is satisfied."""
         last, moves, positions, final = len(self.formula.names), [], {}, {}
         usual_stop, early_stop = 2 * self.e, 1 - 2 * self.e
         for number, clause in enumerate(self.formula.clauses, 1):
@@ -52,7 +52,7 @@ class Reduction:
                 following = set()
                 for holds in sorted(tracks):
                     state = _name(number, depth, holds)
-                    positions[state] = (190 * depth, 225 * number - 105 * holds)
+                    positions[state] = (190 * depth, 280 * number - 140 * holds)
                     is_won = holds and depth == last
                     final[state] = early_stop if is_won else usual_stop
                     for bit, literal in zip(BITS, (-depth - 1, depth + 1), strict=True):
@@ -121,4 +121,4 @@ class Reduction:
 
 
 def _name(clause: int, depth: int, holds: bool) -> str:
-    return f"{clause}.{depth}{'✓' * holds}"
+    return f"{clause}:{depth}{'✓' * holds}"

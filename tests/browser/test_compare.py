@@ -59,6 +59,10 @@ def test_marking_a_class_from_reference_to_report(page):
     expect(dialog).to_be_hidden()
     page.reload()
     expect(summary).to_be_visible()
+    upload(page, "late.json", formats.write(answer, ".json"))
+    expect(page.get_by_text("7 files: 4 equal")).to_be_visible()
+    page.get_by_text("Add to the files marked before").click()
+    expect(page.get_by_text("both accept exactly the same words")).to_be_visible()
 
 
 def test_a_counterexample_replays_on_both_diagrams(page):
@@ -74,6 +78,8 @@ def test_a_counterexample_replays_on_both_diagrams(page):
     expect(reference.locator(".node.on text")).to_have_text(["q0", "q1"])
     page.keyboard.press("ArrowLeft")
     expect(page.locator(".replay [role=status]")).to_have_text("Step 0 of 2")
+    type_regex(page, "Compare with", "other", "(a+b)*abb")
+    expect(page.get_by_text("For 'or', write |")).to_be_visible()
     type_regex(page, "Compare with", "other", "(a*b*)*abb")
     expect(page.get_by_text("both accept exactly the same words")).to_be_visible()
 

@@ -30,7 +30,7 @@ def saved(page):
 
 def test_by_keyboard_alone_and_faster_than_the_server(page):
     do.start_blank(page)
-    page.get_by_role("application").focus()
+    expect(page.get_by_role("application")).to_be_focused()
     keys = "n n n a m ArrowLeft Enter b Enter m ArrowLeft Enter Enter Enter x Enter ArrowDown"
     for key in keys.split():
         page.keyboard.press(key)

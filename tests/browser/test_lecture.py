@@ -80,6 +80,20 @@ def test_the_closure_round_by_round(page):
         expect(page.locator(".verdict")).to_have_text(verdict)
 
 
+def test_the_clicker_works_after_choosing_an_example_and_the_score_waits_for_the_closure(page):
+    do.open_app(page, "/?show=rounds,weights")
+    page.get_by_role("combobox", name="Example").fill("with ε-moves")
+    page.get_by_role("option").first.click()
+    do.expect_status(page, "Step 0 of 4 {q0} · before the closure")
+    page.keyboard.press("PageDown")
+    do.expect_status(page, "Step 0 of 4 {q0, q1} · closure round 1 of 2")
+    do.type_word(page, "")
+    expect(page.locator(".arithmetic")).not_to_contain_text("f·s")
+    page.keyboard.press("PageDown")
+    page.keyboard.press("PageDown")
+    expect(page.locator(".arithmetic")).to_contain_text("f·s = 1")
+
+
 def test_path_counts(page):
     do.open_app(page, "/?example=many-paths&word=aaa")
     do.press(page, "Path counts")
@@ -96,8 +110,10 @@ def test_why_and_a_weight_set_to_zero(page):
     expect(page.locator(".why")).to_contain_text("Every path ends in {q0, q2}")
 
     do.press(page, "Weights")
+    place = page.locator(".matrix").bounding_box()
     do.press(page, "Weight from q1 to q2 on a")
-    expect(page.locator(".notice")).to_contain_text("Shortest word that changes: aaa, now rejected.")
+    expect(page.locator(".weights")).to_contain_text("Shortest word that changes: aaa, now rejected.")
+    assert page.locator(".matrix").bounding_box()["y"] == place["y"], "the matrix moved under the pointer"
     do.press(page, "Replay it")
     expect(page.locator(".verdict")).to_contain_text("✗ Rejected by the changed network")
     page.keyboard.press("End")
@@ -106,18 +122,22 @@ def test_why_and_a_weight_set_to_zero(page):
     expect(page.locator(".verdict")).to_have_text("✓ Accepted")
     do.press(page, "E")
     do.press(page, "Weight from q1 to q1 on ε")
+    expect(page.locator(".weights")).to_contain_text("Same language.")
+    do.press(page, "Weights")
     expect(page.locator(".notice")).to_contain_text("Same language.")
 
 
 def test_exports_and_a_link_to_this_step(page, new_page, tmp_path):
     do.open_app(page, "/?regex=(a|b)*abb&word=babb")
     page.keyboard.press("ArrowRight")
+    do.press(page, "Path counts")
     do.press(page, "Link")
     page.keyboard.press("ArrowRight")
     expect(page.get_by_role("button", name="Copy")).to_be_enabled()
     student = new_page()
     student.goto(page.get_by_label("Link to this step").input_value())
     do.expect_status(student, "Step 2 of 4 {q0, q1}")
+    expect(student.locator(".heatmap .caption")).to_contain_text("Paths")
 
     assert b"<svg" in do.download(page, ".svg")
     assert b"tikzpicture" in do.download(page, ".tex")

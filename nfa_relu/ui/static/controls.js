@@ -51,13 +51,25 @@ export class Controls {
     );
     this.toolButtons ??= stepper.offered.map((name) => button(...TOOLS[name], () => stepper.toggle(name), { name }));
     if (!this.tools.children.length) show(this.tools, this.toolButtons, data.full && run && html("span", { class: "faint device" }, `Network on: ${run.device}`));
-    const edit = run?.edit && [
-      html("span", null, html("b", null, `${counted(stepper.flipped.length, "weight")} changed. `), run.edit.verdict),
-      run.edit.word != null && button("Replay it", null, () => stepper.replay(run.edit.word)),
+    this.suggestions.hidden = Boolean(run?.edit); // the verdict is longer then, and must not wrap
+    this.updateNotice();
+  }
+
+  // While the matrix is open, a flip is reported beside it, so that it does not move under the pointer.
+  updateNotice() {
+    const { run, data, open } = this.stepper;
+    const problem = data.problem || run?.note;
+    show(this.notice, problem ? html("span", { role: "alert" }, problem) : null, !open.has("weights") && this.editNotice());
+  }
+
+  editNotice() {
+    const { stepper } = this;
+    const edit = stepper.run?.edit;
+    return edit && [
+      html("span", null, html("b", null, `${counted(stepper.flipped.length, "weight")} changed. `), edit.verdict),
+      edit.word != null && button("Replay it", null, () => stepper.replay(edit.word)),
       button("Restore the weights", null, () => stepper.restoreWeights()),
     ];
-    const problem = data.problem || run?.note;
-    show(this.notice, problem ? html("span", { role: "alert" }, problem) : null, edit || null);
   }
 
   paint() {

@@ -65,6 +65,7 @@ class Editor {
     if (this.gestures.drag?.moved) return;
     this.paint();
     if (isFirst || isReplaced || isTidied) this.diagram.fit();
+    if (isReplaced && !isFirst && !sheet.document.states.length) this.select(null); // so that N works at once
   }
 
   paint() {

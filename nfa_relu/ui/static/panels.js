@@ -147,7 +147,7 @@ export class Share {
     const reach = !share.shared
       ? "This address works on any computer that runs the app on the same port. To open it to a class, start with nfa-relu --host."
       : share.qr.length ? "" : "It is too long for a QR code.";
-    this.note.textContent = share.problem ?? `The link holds the automaton, its positions, the word and the step. ${reach}`;
+    this.note.textContent = share.problem ?? `The link holds the automaton, the word, the step and the open views${this.stepper.flipped.length ? ", but not the changed weights" : ""}. ${reach}`;
     const side = (share.qr?.length ?? 0) + 8;
     const d = share.qr?.flatMap((row, y) => [...row].map((dark, x) => (+dark ? `M${x + 4} ${y + 4}h1v1h-1z` : ""))).join("");
     show(this.code, Boolean(d) && svg("svg", { viewBox: `0 0 ${side} ${side}`, role: "img", "aria-label": "QR code of the link" }, svg("path", { d })));

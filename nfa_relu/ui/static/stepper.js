@@ -57,7 +57,13 @@ export class Stepper {
       this.transport.pause();
       Object.assign(this, { flipped: [], selected: null, text: data.opening.word, asked: data.answers ?? 0, wanted: data.opening.step });
       this.controls.word.value = this.text;
+      if (data.full && data.opening.views?.length) {
+        this.open = new Set(data.opening.views.filter((name) => this.offered.includes(name)));
+        this.arrangePanels();
+      }
       if (isFirst && data.full) this.recall();
+      // The list of examples would keep the clicker's keys for itself.
+      if (data.full && document.activeElement?.role === "combobox") this.root.focus({ preventScroll: true });
       if (ASKS_THE_SERVER.some((name) => this.open.has(name))) this.ask();
     }
     this.root.classList.toggle("broken", !data.run);
@@ -135,7 +141,7 @@ export class Stepper {
       flipped: this.flipped,
       counts: this.open.has("counts"),
       subsets: this.open.has("subsets"),
-      share: this.open.has("share") && { page: location.href, step: this.wanted ?? this.step },
+      share: this.open.has("share") && { page: location.href, step: this.wanted ?? this.step, views: [...this.open].filter((name) => name !== "share") },
     });
   }
 
@@ -182,8 +188,9 @@ export class Stepper {
     this.unseen.delete(this.panels[name]?.root);
     if (name === "rounds") this.round = this.open.has(name) ? 0 : LAST_ROUND;
     if (name === "weights" && !this.open.has(name)) this.selected = null;
-    if (ASKS_THE_SERVER.includes(name)) this.ask();
+    if (ASKS_THE_SERVER.includes(name) || this.open.has("share")) this.ask();
     this.arrangePanels();
+    this.controls.updateNotice();
     this.paint();
   }
 
@@ -291,7 +298,9 @@ export class Stepper {
       const { classList } = this.diagram.arrows[k];
       classList.toggle("on", symbols.some((symbol) => run.carries("sets", step, round, source, symbol, round !== LAST_ROUND)));
       classList.toggle("path", pathArrows.has(source * run.size + target));
-      classList.toggle("cut", symbols.some((symbol) => this.isFlipped(source, symbol, target)));
+      const flips = symbols.filter((symbol) => this.isFlipped(source, symbol, target)).length;
+      classList.toggle("changed", flips > 0);
+      classList.toggle("cut", flips === symbols.length);
     });
   }
 

@@ -1,6 +1,6 @@
 // The current symbol's matrix, whose weights can be flipped, and one neuron's arithmetic.
 import { button, html, patch, range, shorten } from "./dom.js";
-import { LAST_ROUND } from "./run.js";
+import { LAST_ROUND, formatNumber } from "./run.js";
 
 const WHOLE_UP_TO = 10;
 const ROWS_OF_LARGER = 6;
@@ -21,8 +21,8 @@ export class Weights {
   }
 
   paint() {
-    const symbol = this.shownSymbol();
-    patch(this.root, this.matrix(symbol), html("div", { class: "beside" }, this.symbols(symbol), this.arithmetic()));
+    const [symbol, edit] = [this.shownSymbol(), this.stepper.controls.editNotice()];
+    patch(this.root, this.matrix(symbol), html("div", { class: "beside" }, this.symbols(symbol), this.arithmetic(), edit && html("div", { class: "row notice" }, edit)));
   }
 
   name(symbol) {
@@ -91,8 +91,8 @@ export class Weights {
     const { run, step, round, selected } = this.stepper;
     const line = (...parts) => html("div", null, parts);
     if (selected == null) {
-      const ending = step === run.length && line(`f·s = ${run.score}, and the word is accepted when that is at least 1.`);
-      return html("div", { class: "arithmetic" }, line("Click a state, a cell or a row to see that neuron's sum."), ending);
+      const ending = step === run.length && round >= run.roundsAt(step) && line(`f·s = ${run.score}, and the word is accepted when that is at least 1.`);
+      return html("div", { class: "arithmetic" }, line(`Click a state, a cell or a row to see that neuron's sum.${this.stepper.open.has("counts") ? " Here each neuron is capped at 1, unlike the path counts." : ""}`), ending);
     }
     const name = run.states[selected];
     const sum = run.sum(step, selected);
@@ -114,6 +114,10 @@ export class Weights {
     if (since > 0 && since <= round) {
       const sources = run.sourcesOf(selected, run.epsilon).filter((source) => run.isOn("network", step, source, since - 1));
       lines.push(line(`Closure round ${since}, by ε from ${run.setText(sources, 6)}: sat(0 + ${sources.length}) = `, html("b", null, 1)));
+    }
+    if (run.counts && this.stepper.open.has("counts")) {
+      const paths = formatNumber(run.counts.numbers[step * run.size + selected]);
+      lines.push(line("Without sat, the sums count paths, as in the heatmap: ", html("b", null, paths)));
     }
     return html("div", { class: "arithmetic" }, lines);
   }
