@@ -54,7 +54,7 @@ def show_form() -> str:
             opened = st.button("Extract from it", disabled=upload is None)
         job = jobs.find(SLOT)
         if job and not (start or opened) and (reason := _mismatch(job, name, training)):
-            st.markdown(f":orange[:material/history: {reason}]", width=250)
+            st.markdown(f":orange[:material/history: {reason}]", width=300)
     methods = [Extracting(method, seconds=EXTRACTION_SECONDS, seed=training.seed) for method in METHODS]
     with st.container(key="extract-problem"), reporting(earlier_results=job is not None):
         if start or opened:

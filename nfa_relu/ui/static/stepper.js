@@ -300,7 +300,7 @@ export class Stepper {
       classList.toggle("path", pathArrows.has(source * run.size + target));
       const flips = symbols.filter((symbol) => this.isFlipped(source, symbol, target)).length;
       classList.toggle("changed", flips > 0);
-      classList.toggle("cut", flips === symbols.length);
+      classList.toggle("cut", flips > 0 && flips === symbols.length);
     });
   }
 
