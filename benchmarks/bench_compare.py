@@ -44,6 +44,14 @@ def disguised(nfa: NFA, number: int = 0) -> NFA:
     return NFA(name.values(), nfa.alphabet, moves, map(name.get, nfa.initial), map(name.get, nfa.accepting))
 
 
+def rotated(nfa: NFA, places: int) -> NFA:
+    letters = sorted(nfa.alphabet)
+    letter = {old: letters[(place + places) % len(letters)] for place, old in enumerate(letters)}
+    return nfa.replace(
+        transitions=[(source, letter.get(a, a), target) for source, a, target in nfa.transitions]
+    )
+
+
 def random_hard(size: int, alphabet: str) -> NFA:
     """In Tabakov and Vardi's model, at the density where the subset DFA is largest."""
     rng, states = random.Random(SEED), [f"q{number}" for number in range(size)]
@@ -79,8 +87,11 @@ def pair_seconds(first: NFA, second: NFA) -> tuple[float, float, float, float]:
 
 
 def pair_row(work: str, first: NFA, *others: NFA) -> Row:
-    # Other names for each pair, because automata-lib's path follows their hashes.
-    pairs = [(disguised(first, 2 * k + 1), disguised(other, 2 * k)) for k, other in enumerate(others)]
+    # Each search prefers one symbol, by its place or its hash, so the pairs take turns with the letters.
+    pairs = [
+        (disguised(rotated(first, k), 2 * k + 1), disguised(rotated(other, k), 2 * k))
+        for k, other in enumerate(others)
+    ]
     times = [pair_seconds(*pair) for pair in pairs]
     ours, words, automata_lib, libmata = map(fmean, zip(*times, strict=True))
     verdict = compare(first, others[0]).verdict

@@ -154,6 +154,7 @@ def _same_language(first: NFA, second: NFA) -> Generator[int, None, bool]:
     left_class: dict[Any, int] = {}
     right_class: dict[Any, int] = {}
     parent: list[int] = []
+    symbols = len(alphabet)
 
     def root(node: int) -> int:
         while parent[node] != node:
@@ -165,8 +166,10 @@ def _same_language(first: NFA, second: NFA) -> Generator[int, None, bool]:
         new = len(parent)
         left, right = (lefts.pop(), rights.pop()) if new & 1 else (lefts.popleft(), rights.popleft())
         i, j = left_class.setdefault(left, new), right_class.setdefault(right, new)
-        if new in (i, j):  # a subset not met before joins the class of the other
-            parent.append(j if i == new else i)
+        if i == new:  # a subset not met before joins the class of the other
+            parent.append(j)
+        elif j == new:
+            parent.append(i)
         elif i == j or (i := root(i)) == (j := root(j)):
             continue
         else:
@@ -179,5 +182,5 @@ def _same_language(first: NFA, second: NFA) -> Generator[int, None, bool]:
         else:
             lefts.extendleft(reversed(left_row(left)))
             rights.extendleft(reversed(right_row(right)))
-        yield STEP_COST + len(alphabet) * ((left_cost or len(left)) + (right_cost or len(right)) + 2)
+        yield STEP_COST + symbols * ((left_cost or len(left)) + (right_cost or len(right)) + 2)
     return True

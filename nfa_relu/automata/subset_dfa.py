@@ -37,16 +37,24 @@ def _tuples(nfa: NFA, alphabet: Sequence[str]) -> SubsetDfa:
     moves = nfa.moves
     tables = [moves.targets[nfa.symbol_index[s]] if s in nfa.symbol_index else Targets() for s in alphabet]
     look_ups, nothing = [table.__getitem__ for table in tables], frozenset[int]()
+    finders = [table.get for table in tables]
 
-    def row(active: tuple[int, ...]) -> list[Sequence[int]]:
+    def row(active: tuple[int, ...]) -> list[tuple[int, ...]]:
         if moves.epsilon or len(active) > _FEW_STATES:
             return [tuple(sorted(moves.close(nothing.union(*map(find, active))))) for find in look_ups]
         following = []
-        for table in tables:
-            moved: Sequence[int] = ()
+        for find in finders:
+            moved: tuple[int, ...] = ()
             for state in active:
-                if state in table:  # one state's targets are sorted already, as the edges are
-                    moved = tuple(sorted({*moved, *table[state]})) if moved else table[state]
+                if not (targets := find(state)):
+                    continue
+                # One state's targets are sorted already, as the edges are.
+                if not moved or moved[-1] < targets[0]:
+                    moved += targets
+                elif targets[-1] < moved[0]:
+                    moved = targets + moved
+                else:
+                    moved = tuple(sorted({*moved, *targets}))
             following.append(moved)
         return following
 

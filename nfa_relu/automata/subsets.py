@@ -12,10 +12,10 @@ Subset = frozenset[int]
 _NONE: Subset = frozenset()
 
 
-class Targets(dict[int, Sequence[int]]):
+class Targets(dict[int, tuple[int, ...]]):
     """One symbol's targets, by state."""
 
-    def __missing__(self, state: int) -> Sequence[int]:
+    def __missing__(self, state: int) -> tuple[int, ...]:
         return ()
 
 

@@ -57,9 +57,8 @@ class _LazyTargets(Targets):
         self._cells, self._targets = wiring.cells.data, wiring.target.data
         self._width, self._symbol = wiring.symbols + 1, symbol
 
-    def __missing__(self, state: int) -> list[int]:
+    def __missing__(self, state: int) -> tuple[int, ...]:
         cell = state * self._width + self._symbol
-        found = self[state] = self._targets[
-            bisect_left(self._cells, cell) : bisect_right(self._cells, cell)
-        ].tolist()
+        first, end = bisect_left(self._cells, cell), bisect_right(self._cells, cell)
+        found = self[state] = tuple(self._targets[first:end].tolist())
         return found
