@@ -93,6 +93,9 @@ def _families():
         "Random DFAs, 6 to 10 states": [(_random_dfa(*size, 100 + i), i) for i, size in enumerate(sizes)],
         "Random NFAs, 6 to 10 states": [(random_nfa(6 + i, "ab", seed=100 + i), i) for i in range(5)],
         "Counters and locks, 8 to 10 states": [(nfa, i) for i, nfa in enumerate(hard)],
+        "Up and down modulo ten": [
+            (_dfa([[(i + 1) % 10, (i - 1) % 10] for i in range(10)], np.arange(10) == 0), 0)
+        ],
     }
 
 
@@ -130,7 +133,7 @@ def rows():
             repeats = 1 if found.seconds > 1 else 2
             ours.append(best_seconds(lambda network=network, seed=seed: extract(network, seed=seed), repeats))
             peers.append(best_seconds(lambda network=network: aalpy_lstar(network), repeats))
-        needed = len(cases) - 1
+        needed = max(1, len(cases) - 1)
         yield Row(
             f"{name}: L* gives exactly the target",
             f"{exact} of {len(cases)}",

@@ -41,6 +41,16 @@ def sample(table: Table, strategy: str, count: int, shortest: int, longest: int,
     return words
 
 
+def lean(words: Words, symbols: int, rng: Generator) -> None:
+    """Give about half the words a favourite symbol, each in a share of its places that is its own.
+
+    Uniform symbols cancel out on a counter that goes up and down, and seldom take it right round.
+    """
+    count = len(words.lengths)
+    is_replaced = rng.random(words.symbols.shape) < rng.uniform(-1, 1, (count, 1))
+    words.symbols[:] = np.where(is_replaced, rng.integers(symbols, size=(count, 1)), words.symbols)
+
+
 def _choose(weights: Floats | Bools, rng: Generator) -> Ints:
     """A column for each row, in proportion to the weights."""
     totals = weights.cumsum(1)

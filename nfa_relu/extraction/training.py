@@ -15,6 +15,7 @@ from nfa_relu.extraction.languages import Language
 from nfa_relu.extraction.limits import Clock
 from nfa_relu.extraction.origin import Origin
 from nfa_relu.extraction.recogniser import Recogniser
+from nfa_relu.extraction.sampling import lean
 from nfa_relu.extraction.settings import ENDINGS, Training, share
 from nfa_relu.extraction.tables import Table, Words
 from nfa_relu.network.device import DeviceChoice
@@ -29,8 +30,8 @@ MARGIN = 2.0
 # Once the training words are fitted, the test words get this many more epochs to follow.
 PATIENCE = 25
 FITTED = 0.998
-# Smaller targets are learnt as soon from plain random weights, and their states gather into tighter clumps.
-ROTATIONS_FROM_STATES = 6
+# Smaller targets are learnt as soon from plain weights and words, and their states gather into tighter clumps.
+LARGE_FROM_STATES = 6
 
 
 class Epoch(NamedTuple):
@@ -77,10 +78,12 @@ class Trainer:
         )
         origin.note_in(self.network)
         cell, states = self.network.cell, len(language.dfa.states) if language.dfa else 0
-        if isinstance(cell, Gated) and settings.cell == "gru" and states >= ROTATIONS_FROM_STATES:
+        if isinstance(cell, Gated) and settings.cell == "gru" and states >= LARGE_FROM_STATES:
             cell.begin_as_rotations()
         table = language.table(2 * origin.longest)
         words, test = origin.words(settings.words, self._rng), origin.longer_words(TEST_WORDS, self._rng)
+        if settings.sampling == "quota" and states >= LARGE_FROM_STATES:
+            lean(words, len(language.alphabet), self._rng)
         self._share = 0.35  # of the words, shortest first, that training has reached
         self._train = self._batches(words, table, BATCH)
         self._all_train = self._batches(words, table, 512)

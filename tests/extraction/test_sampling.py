@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from nfa_relu import NFA, InputError, example
 from nfa_relu.extraction.languages import Language
-from nfa_relu.extraction.sampling import sample
+from nfa_relu.extraction.sampling import lean, sample
 from nfa_relu.extraction.settings import SAMPLINGS
 from nfa_relu.extraction.tables import Words, spell
 from tests.extraction.networks import dfas
@@ -47,6 +47,18 @@ def test_the_quota_reaches_every_state_of_a_combination_lock():
     language, words, _ = drawn(NFA.from_regex("abbabaabbbaabab"), "quota", 340, 0, 30)
     states = np.where(words.prefixes, language.table(0).states(words), -1)
     assert min((states == state).any(1).sum() for state in range(17)) >= 20
+
+
+def test_leaning_words_take_a_counter_round_either_way():
+    _, words, _ = drawn(example("tomita1"), "uniform", 1_000, 12, 12)
+
+    def rounds():
+        drift = (2 * words.symbols - 1).sum(1)
+        return (drift >= 10).sum(), (drift <= -10).sum()
+
+    assert max(rounds()) < 10
+    lean(words, 2, np.random.default_rng(0))
+    assert min(rounds()) > 30
 
 
 def balanced(word):
