@@ -1,7 +1,7 @@
 """`compare` beside automata-lib's `==` and libmata's `equivalence_check`, and marking a class.
 
 Each run of ours starts from fresh NFAs, so it pays for its own tables; the peers get their automata
-ready-made, and automata-lib keeps its cached closures. The peers only give a verdict, so the ratios
+ready-made, and automata-lib keeps its cached closures after its first call. The peers only give a verdict, so the ratios
 are for that. How soon a search meets a difference is luck, so rows of differing pairs are means over a
 family. All states are renamed and shuffled.
 The seed is the day's date, so the random inputs differ from any the code was tuned on.
@@ -73,17 +73,20 @@ def mutants(nfa: NFA, number: int) -> list[NFA]:
     return found
 
 
-def pair_seconds(first: NFA, second: NFA) -> tuple[float, float, float, float]:
-    """Our verdict, that with the shortest words, automata-lib and libmata."""
+def pair_seconds(first: NFA, second: NFA) -> tuple[float, ...]:
+    """Our verdict, that with the shortest words, automata-lib again and on its first call, and libmata."""
     fresh = [(first.replace(), second.replace()) for _ in range(REPEATS + 1)]
     verdict = best_seconds(lambda: compare(*fresh.pop()).verdict, REPEATS)
     words = best_seconds(lambda: compare(*fresh.pop()).words, 1)
     left, right = to_automata_lib(first), to_automata_lib(second)
-    expected = "equal" if left == right else "different"
-    assert compare(first, second).verdict == expected, "automata-lib disagrees"
+    answers = []
+    first_call = best_seconds(lambda: answers.append(left == right), 1)
+    assert compare(first, second).verdict == ("equal" if answers[0] else "different"), (
+        "automata-lib disagrees"
+    )
     left_mata, right_mata = (libmata_accepts(nfa).__self__ for nfa in (first, second))
     libmata = best_seconds(lambda: mata.equivalence_check(left_mata, right_mata), 1)
-    return verdict, words, best_seconds(lambda: left == right, REPEATS), libmata
+    return verdict, words, best_seconds(lambda: left == right, REPEATS), first_call, libmata
 
 
 def pair_row(work: str, first: NFA, *others: NFA) -> Row:
@@ -93,13 +96,14 @@ def pair_row(work: str, first: NFA, *others: NFA) -> Row:
         for k, other in enumerate(others)
     ]
     times = [pair_seconds(*pair) for pair in pairs]
-    ours, words, automata_lib, libmata = map(fmean, zip(*times, strict=True))
+    ours, words, automata_lib, first_call, libmata = map(fmean, zip(*times, strict=True))
     verdict = compare(first, others[0]).verdict
-    peers = f"{automata_lib / ours:,.1f}× automata-lib, {libmata / ours:,.1f}× libmata"
+    peers = f"{automata_lib / ours:,.1f}× automata-lib ({first_call / ours:,.1f}× its first call)"
+    peers += f", {libmata / ours:,.1f}× libmata"
     text = duration(ours)
     if verdict == "different":
         text += f"; {duration(words)} with the words"
-        peers += f"; 2× on {sum(theirs >= 2 * mine for mine, _, theirs, _ in times)} of {len(times)} pairs"
+        peers += f"; 2× on {sum(theirs >= 2 * mine for mine, _, theirs, *_ in times)} of {len(times)} pairs"
     work += f" (DFA of {dfa_size(first):,}; {verdict})"
     return Row(work, text, peers, "2× automata-lib", automata_lib >= 2 * ours)
 

@@ -4,7 +4,6 @@ A subset is a frozenset rather than a bit mask: its cost follows the number of a
 large DFA is as cheap to step as a small one.
 """
 
-import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 Subset = frozenset[int]
@@ -24,8 +23,12 @@ def target_tables(
 ) -> list[Targets]:
     """From edges sorted by source and symbol. Tuples, since thousands of lists set off the collector."""
     tables, listed, start = [Targets() for _ in range(count)], tuple(targets), 0
-    for (source, symbol), end in dict(zip(zip(sources, symbols, strict=True), itertools.count(1))).items():
-        tables[symbol][source], start = listed[start:end], end
+    table, state, read = Targets(), -1, -1  # of the run of edges that begins at `start`
+    for place, (source, symbol) in enumerate(zip(sources, symbols, strict=True)):
+        if source != state or symbol != read:
+            table[state] = listed[start:place]
+            table, state, read, start = tables[symbol], source, symbol, place
+    table[state] = listed[start:]
     return tables
 
 

@@ -30,7 +30,7 @@ MARGIN = 2.0
 # Once the training words are fitted, the test words get this many more epochs to follow.
 PATIENCE = 25
 FITTED = 0.998
-# Smaller targets are learnt as soon from plain weights and words, and their states gather into tighter clumps.
+# Smaller targets are learnt as soon from plain weights and words, and their states clump more tightly.
 LARGE_FROM_STATES = 6
 
 
