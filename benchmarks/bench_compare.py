@@ -1,10 +1,10 @@
 """`compare` beside automata-lib's `==` and libmata's `equivalence_check`, and marking a class.
 
-Each run of ours starts from fresh NFAs, so it pays for its own tables; the peers get their automata
-ready-made, and automata-lib keeps its cached closures after its first call. The peers only give a verdict, so the ratios
-are for that. How soon a search meets a difference is luck, so rows of differing pairs are means over a
-family. All states are renamed and shuffled.
-The seed is the day's date, so the random inputs differ from any the code was tuned on.
+Each run of ours starts from fresh NFAs, so it pays for its own tables; the peers get their automata ready-
+made, and automata-lib keeps its cached closures after its first call. The peers only give a verdict, so the
+ratios are for that. How soon a search meets a difference is luck, so rows of differing pairs are means over
+a family. All states are renamed and shuffled. The seed is the day's date, so the random inputs differ from
+any the code was tuned on.
 """
 
 import random
