@@ -26,9 +26,8 @@ class Titled(NamedTuple):
     nfa: NFA
 
 
-def _last_reference() -> Titled | None:
-    job = jobs.find(SLOT)
-    return Titled(job.kwargs["title"], job.args[0]) if job else None
+def reference_of(job: jobs.Job) -> Titled:
+    return Titled(job.kwargs["title"], job.args[0])
 
 
 def marking_job(reference: NFA, files: list[Submission], *, title: str) -> Iterator[Mark]:
@@ -44,7 +43,7 @@ def show_form() -> Titled | None:
     left, right = st.columns(2, gap="large")
     reference, files = None, []
     with left, reporting():
-        reference = _choose_reference()
+        reference = _choose_reference(reference_of(job) if job else None)
     with right, reporting():
         files = _choose_files()
     files = files or (job.args[1] if job else [])
@@ -58,9 +57,8 @@ def start_marking(reference: Titled, files: list[Submission]) -> None:
         jobs.start(SLOT, marking_job, reference.nfa, files, title=reference.title)
 
 
-def _choose_reference() -> Titled | None:
+def _choose_reference(before: Titled | None) -> Titled | None:
     # The stepper changes the current automaton, but must not change what a class is marked against.
-    before = _last_reference()
     is_other = before and before.nfa != session.current().automaton.nfa
     key, kept = session.steered("reference-source", before if is_other else None)
     source = st.segmented_control(

@@ -9,7 +9,7 @@ from nfa_relu import formats
 from nfa_relu.automata.text import show_word
 from nfa_relu.marking import Mark, grouped, report_csv, summary
 from nfa_relu.ui import job_panel, jobs, session
-from nfa_relu.ui.compare_form import SLOT, Titled, start_marking
+from nfa_relu.ui.compare_form import SLOT, Titled, reference_of, start_marking
 from nfa_relu.ui.components import mount
 from nfa_relu.ui.diagram import show_diagram
 from nfa_relu.ui.jobs import Job
@@ -43,7 +43,7 @@ def show_results(chosen: Titled | None) -> None:
         return
     if job.state != "done":
         job_panel.watch(SLOT, _show_progress, pausable=False)
-    reference = Titled(job.kwargs["title"], job.args[0])
+    reference = reference_of(job)
     if job.state in ("failed", "stopped"):
         st.button(
             "Start again", icon=":material/refresh:", on_click=start_marking, args=(reference, job.args[1])

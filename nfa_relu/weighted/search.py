@@ -171,12 +171,16 @@ class _Search:
         return self._exactly(record, record.word)
 
     @cached_property
+    def _joint(self) -> JointAutomaton:
+        return JointAutomaton(*self._automata)
+
+    @cached_property
     def _gramian(self) -> Gramian | None:
         if len(self._automata) < 2:
             return None
         first, second = self._automata
         reach = affordable_reach(first, second, self._longest)
-        return Gramian(JointAutomaton(first, second), reach) if reach else None
+        return Gramian(self._joint, reach) if reach else None
 
     @cached_property
     def _endings(self) -> Endings | None:
@@ -184,7 +188,7 @@ class _Search:
             return None
         first, second = self._automata
         length = affordable_length(first, second, self._longest)
-        return Endings(JointAutomaton(first, second), length) if length else None
+        return Endings(self._joint, length) if length else None
 
     def _first_batch(self, frontier: Frontier) -> Prefixes:
         """The root, or where the table of endings settles all short words, the prefixes just past those."""
